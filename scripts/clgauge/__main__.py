@@ -1,0 +1,3 @@
+from clgauge.cli import main
+
+main()
