@@ -1,0 +1,38 @@
+"""What a row's name, `family/variant/clock[/axis:value...]`, says about the row."""
+
+import re
+from functools import cache
+
+_RUN_OPTION = re.compile(
+    r"/(?:(?:manual|real|process)_time|(?:iterations|repeats|min_time|min_warmup_time):[\d.]+)(?=/|$)"
+)
+
+
+@cache
+def without_run_options(name: str) -> str:
+    """The name less what Google Benchmark appends, which is no part of a row's identity."""
+    return _RUN_OPTION.sub("", name)
+
+
+def family(name: str) -> str:
+    """Such as `count`. Each of a user's kernels is a family of its own: `kernel/<name>`."""
+    parts = name.split("/")
+    return "/".join(parts[:2]) if parts[0] == "kernel" else parts[0]
+
+
+def variant(name: str) -> str:
+    return name.removeprefix(family(name)).removeprefix("/").partition("/")[0]
+
+
+def clock(name: str) -> str:
+    """`wall` or `device`, or nothing for a row from another suite."""
+    return next((part for part in reversed(name.split("/")[1:]) if part in ("wall", "device")), "")
+
+
+def axes(name: str) -> dict[str, str]:
+    return dict(part.split(":", 1) for part in name.split("/")[1:] if ":" in part)
+
+
+def is_control(name: str) -> bool:
+    """Whether the row uses no OpenCL, and so shows a change of the machine rather than of the driver."""
+    return not name.startswith("kernel/") and variant(name).startswith("host")
