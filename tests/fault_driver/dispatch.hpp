@@ -1,0 +1,64 @@
+// The loader calls a driver through the table that each OpenCL object points to. This driver hands out the real
+// driver's own objects, and replaces entries of that table.
+#pragma once
+
+#include <CL/cl_icd.h>
+#include <unistd.h>
+
+#include <string>
+#include <type_traits>
+
+namespace fault_driver {
+
+using Table = cl_icd_dispatch;
+
+// The real driver's entries.
+inline Table real{};
+
+// Hooks the object's table, unless that is done: most drivers share one among all objects, but none has to.
+void adopt(void* object);
+
+void hook_launches(Table& table);
+void hook_limits(Table& table);
+void hook_programs(Table& table);
+void hook_slowdown(Table& table);
+
+template <class Function>
+void hook(Table& table, Function Table::*entry, std::type_identity_t<Function> replacement) {
+  if (table.*entry != nullptr && table.*entry != replacement) {
+    real.*entry = table.*entry;
+    table.*entry = replacement;
+  }
+}
+
+// The hook for a call that makes an object.
+template <auto Entry, class Object, class... Arguments>
+Object adopting(Arguments... arguments) {
+  Object object = (real.*Entry)(arguments...);
+  adopt(object);
+  return object;
+}
+
+template <class Query, class Object>
+std::string query_text(Query query, Object object, cl_uint name) {
+  size_t size = 0;
+  query(object, name, 0, nullptr, &size);
+  std::string text(size, '\0');
+  query(object, name, size, text.data(), nullptr);
+  return text.substr(0, text.find('\0'));
+}
+
+template <class Value, class Query, class Object>
+Value query_value(Query query, Object object, cl_uint name) {
+  Value value{};
+  query(object, name, sizeof(Value), &value, nullptr);
+  return value;
+}
+
+[[noreturn]] inline void hang() {
+  while (true) {
+    pause();
+  }
+}
+
+}  // namespace fault_driver

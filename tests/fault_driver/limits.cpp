@@ -1,0 +1,66 @@
+// What the device and its kernels say that they can do.
+#include <algorithm>
+#include <cstring>
+#include <regex>
+
+#include "dispatch.hpp"
+#include "settings.hpp"
+
+namespace fault_driver {
+namespace {
+
+template <class Number>
+void lower(void* value, std::uint64_t limit) {
+  if (value != nullptr) {
+    auto& number = *static_cast<Number*>(value);
+    number = std::min<Number>(number, limit);
+  }
+}
+
+cl_int answer(const std::string& text, size_t room, void* value, size_t* size) {
+  if (size != nullptr) {
+    *size = text.size() + 1;
+  }
+  if (value != nullptr) {
+    if (room <= text.size()) {
+      return CL_INVALID_VALUE;
+    }
+    std::memcpy(value, text.c_str(), text.size() + 1);
+  }
+  return CL_SUCCESS;
+}
+
+cl_int get_device_info(cl_device_id device, cl_device_info name, size_t room, void* value, size_t* size) {
+  if (settings.fault == Fault::empty_spirv && name == CL_DEVICE_IL_VERSION) {
+    return answer("SPIR-V_1.0 SPIR-V_1.1 SPIR-V_1.2", room, value, size);
+  }
+  if (settings.fault == Fault::hide_fp64 && name == CL_DEVICE_EXTENSIONS) {
+    const std::string extensions = query_text(real.clGetDeviceInfo, device, name);
+    return answer(std::regex_replace(extensions, std::regex("cl_khr_fp64 ?"), ""), room, value, size);
+  }
+  const cl_int status = real.clGetDeviceInfo(device, name, room, value, size);
+  if (name == CL_DEVICE_MAX_MEM_ALLOC_SIZE) {
+    lower<cl_ulong>(value, settings.max_allocation);
+  } else if (settings.fault == Fault::hide_fp64 && name == CL_DEVICE_DOUBLE_FP_CONFIG) {
+    lower<cl_device_fp_config>(value, 0);
+  }
+  return status;
+}
+
+cl_int get_group_info(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info name, size_t room, void* value,
+                      size_t* size) {
+  const cl_int status = real.clGetKernelWorkGroupInfo(kernel, device, name, room, value, size);
+  if (name == CL_KERNEL_WORK_GROUP_SIZE) {
+    lower<size_t>(value, settings.group_limit);
+  }
+  return status;
+}
+
+}  // namespace
+
+void hook_limits(Table& table) {
+  hook(table, &Table::clGetDeviceInfo, get_device_info);
+  hook(table, &Table::clGetKernelWorkGroupInfo, get_group_info);
+}
+
+}  // namespace fault_driver

@@ -1,0 +1,57 @@
+// The faults of making and building a program.
+#include <cstring>
+#include <regex>
+
+#include "dispatch.hpp"
+#include "settings.hpp"
+
+namespace fault_driver {
+namespace {
+
+// Launching one group fewer would not do: a kernel that strides by the global size would still get all its work done.
+std::string with_idle_first_group(const std::string& source) {
+  const std::regex kernel_head(R"(kernel\s+(__attribute__[^{]*?)?void\s+\w*)" + settings.kernel + R"([^{]*\{)");
+  return std::regex_replace(source, kernel_head,
+                            "$& if (get_group_id(0) + get_group_id(1) + get_group_id(2) == 0) return;");
+}
+
+cl_program program_of(cl_context context, const std::string& source, cl_int* status) {
+  const char* text = source.c_str();
+  cl_program program = real.clCreateProgramWithSource(context, 1, &text, nullptr, status);
+  adopt(program);
+  return program;
+}
+
+cl_program create_from_source(cl_context context, cl_uint count, const char** texts, const size_t* lengths,
+                              cl_int* status) {
+  std::string source;
+  for (cl_uint i = 0; i < count; ++i) {
+    source.append(texts[i], lengths != nullptr && lengths[i] != 0 ? lengths[i] : std::strlen(texts[i]));
+  }
+  return program_of(context, settings.fault == Fault::drop_group ? with_idle_first_group(source) : source, status);
+}
+
+cl_program create_without_kernels(cl_context context, const void* /*spirv*/, size_t /*size*/, cl_int* status) {
+  return program_of(context, "void no_kernel(void) {}", status);
+}
+
+cl_int build(cl_program program, cl_uint count, const cl_device_id* devices, const char* options,
+             void (*notify)(cl_program, void*), void* notify_data) {
+  if (settings.fault == Fault::hang_build &&
+      settings.selects(query_text(real.clGetProgramInfo, program, CL_PROGRAM_SOURCE))) {
+    hang();
+  }
+  return real.clBuildProgram(program, count, devices, options, notify, notify_data);
+}
+
+}  // namespace
+
+void hook_programs(Table& table) {
+  hook(table, &Table::clCreateProgramWithSource, create_from_source);
+  hook(table, &Table::clBuildProgram, build);
+  if (settings.fault == Fault::empty_spirv) {
+    table.clCreateProgramWithIL = create_without_kernels;
+  }
+}
+
+}  // namespace fault_driver

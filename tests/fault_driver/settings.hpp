@@ -1,0 +1,80 @@
+// What the environment asks the driver to do wrong; README.md lists the variables.
+#pragma once
+
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <limits>
+#include <map>
+#include <string>
+#include <string_view>
+
+namespace fault_driver {
+
+enum class Fault {
+  none,
+  delay,
+  corrupt,
+  skip,
+  crash,
+  hang,
+  reverse_event,
+  drop_group,
+  hang_build,
+  empty_spirv,
+  hide_fp64
+};
+
+// A test whose fault silently did not happen would prove nothing.
+[[noreturn]] inline void give_up(const std::string& reason) {
+  std::fputs(("fault driver: " + reason + "\n").c_str(), stderr);
+  std::abort();
+}
+
+inline std::string variable(const char* name, const std::string& fallback = "") {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : fallback;
+}
+
+inline std::uint64_t number(const char* name, std::uint64_t fallback) {
+  return std::stoull(variable(name, std::to_string(fallback)));
+}
+
+inline Fault fault_named(const std::string& name) {
+  const std::map<std::string, Fault> faults{{"", Fault::none},
+                                            {"delay", Fault::delay},
+                                            {"corrupt", Fault::corrupt},
+                                            {"skip", Fault::skip},
+                                            {"crash", Fault::crash},
+                                            {"hang", Fault::hang},
+                                            {"reverse_event", Fault::reverse_event},
+                                            {"drop_group", Fault::drop_group},
+                                            {"hang_build", Fault::hang_build},
+                                            {"empty_spirv", Fault::empty_spirv},
+                                            {"hide_fp64", Fault::hide_fp64}};
+  if (!faults.contains(name)) {
+    give_up("CLFAULT names no fault: " + name);
+  }
+  return faults.at(name);
+}
+
+struct Settings {
+  static constexpr std::uint64_t unlimited = std::numeric_limits<std::uint64_t>::max();
+
+  std::string real_library = variable("CLFAULT_REAL");
+  Fault fault = fault_named(variable("CLFAULT"));
+  std::string kernel = variable("CLFAULT_KERNEL");
+  std::uint64_t after = number("CLFAULT_AFTER", 0);
+  std::uint64_t first = number("CLFAULT_FIRST", unlimited);
+  std::uint64_t every = number("CLFAULT_EVERY", 1);
+  double delay_ns = std::stod(variable("CLFAULT_MICROSECONDS", "0")) * 1000;
+  double delay_share = std::stod(variable("CLFAULT_PERCENT", "0")) / 100;
+  std::uint64_t group_limit = number("CLFAULT_GROUP_LIMIT", unlimited);
+  std::uint64_t max_allocation = number("CLFAULT_MAX_ALLOCATION", unlimited);
+
+  [[nodiscard]] bool selects(std::string_view text) const { return text.find(kernel) != std::string_view::npos; }
+};
+
+inline const Settings settings;
+
+}  // namespace fault_driver
