@@ -1,5 +1,5 @@
-// The loader calls a driver through the table that each OpenCL object points to. This driver hands out the real
-// driver's own objects, and replaces entries of that table.
+// The loader calls a driver through the table that each OpenCL object points to. This driver hands out the
+// real driver's own objects, and replaces entries of that table.
 #pragma once
 
 #include <CL/cl_icd.h>
@@ -53,6 +53,10 @@ Value query_value(Query query, Object object, cl_uint name) {
   Value value{};
   query(object, name, sizeof(Value), &value, nullptr);
   return value;
+}
+
+inline std::string name_of(cl_kernel kernel) {
+  return query_text(real.clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME);
 }
 
 [[noreturn]] inline void hang() {

@@ -15,7 +15,8 @@ namespace {
 void* real_extension(const char* name) {
   static void* const library = dlopen(settings.real_library.c_str(), RTLD_LAZY | RTLD_LOCAL);
   if (settings.real_library.empty() || library == nullptr) {
-    give_up("CLFAULT_REAL must name a driver library, and is '" + settings.real_library + "'");
+    give_up(std::string("CLFAULT_REAL must name a driver library: ") +
+            (library == nullptr ? dlerror() : "it is not set"));
   }
   using Lookup = void* (*)(const char*);
   return reinterpret_cast<Lookup>(dlsym(library, "clGetExtensionFunctionAddress"))(name);
@@ -49,13 +50,15 @@ cl_int get_devices(cl_platform_id platform, cl_device_type type, cl_uint room, c
 }
 
 // `bench` takes the library that holds this entry for the driver.
-cl_int get_platform_info(cl_platform_id platform, cl_platform_info name, size_t room, void* value, size_t* size) {
+cl_int get_platform_info(cl_platform_id platform, cl_platform_info name, size_t room, void* value,
+                         size_t* size) {
   return real.clGetPlatformInfo(platform, name, room, value, size);
 }
 
 void make_writable(Table* table) {
   const size_t offset = reinterpret_cast<std::uintptr_t>(table) % static_cast<size_t>(getpagesize());
-  if (mprotect(reinterpret_cast<char*>(table) - offset, offset + sizeof(Table), PROT_READ | PROT_WRITE) != 0) {
+  if (mprotect(reinterpret_cast<char*>(table) - offset, offset + sizeof(Table), PROT_READ | PROT_WRITE) !=
+      0) {
     give_up("the real driver's dispatch table cannot be made writable");
   }
 }
@@ -79,7 +82,8 @@ void adopt(void* object) {
   hook(*table, &Table::clGetDeviceIDs, get_devices);
   hook(*table, &Table::clCreateContext, adopting<&Table::clCreateContext>);
   hook(*table, &Table::clCreateCommandQueue, adopting<&Table::clCreateCommandQueue>);
-  hook(*table, &Table::clCreateCommandQueueWithProperties, adopting<&Table::clCreateCommandQueueWithProperties>);
+  hook(*table, &Table::clCreateCommandQueueWithProperties,
+       adopting<&Table::clCreateCommandQueueWithProperties>);
   hook(*table, &Table::clCreateKernel, adopting<&Table::clCreateKernel>);
   hook_launches(*table);
   hook_limits(*table);

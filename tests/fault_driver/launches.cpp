@@ -47,15 +47,15 @@ void corrupt_outputs(cl_command_queue queue, cl_kernel kernel) {
     cl_mem buffer = buffer_arguments[kernel][index];
     if (writable_buffers.contains(buffer)) {
       const auto size = query_value<size_t>(real.clGetMemObjectInfo, buffer, CL_MEM_SIZE);
-      real.clEnqueueFillBuffer(queue, buffer, &rubbish, 1, 0, std::min(size, sizeof(cl_double)), 0, nullptr, nullptr);
+      real.clEnqueueFillBuffer(queue, buffer, &rubbish, 1, 0, std::min(size, sizeof(cl_double)), 0, nullptr,
+                               nullptr);
     }
   }
 }
 
 Fault fault_of_next_launch(cl_kernel kernel) {
   static std::uint64_t launches = 0;
-  if (!settings.kernel.empty() &&
-      !settings.selects(query_text(real.clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME))) {
+  if (!settings.kernel.empty() && !settings.selects(name_of(kernel))) {
     return Fault::none;
   }
   ++launches;
@@ -63,8 +63,9 @@ Fault fault_of_next_launch(cl_kernel kernel) {
   return hit ? settings.fault : Fault::none;
 }
 
-cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t* offset, const size_t* global,
-              const size_t* local, cl_uint waits, const cl_event* wait_list, cl_event* event) {
+cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t* offset,
+              const size_t* global, const size_t* local, cl_uint waits, const cl_event* wait_list,
+              cl_event* event) {
   if (local != nullptr &&
       std::accumulate(local, local + dimensions, size_t{1}, std::multiplies{}) > settings.group_limit) {
     return CL_INVALID_WORK_GROUP_SIZE;
@@ -76,12 +77,12 @@ cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, cons
   } else if (fault == Fault::hang) {
     hang();
   } else if (fault == Fault::delay) {
-    start_delay();
+    start_delay(kernel);
   }
-  const cl_int status =
-      fault == Fault::skip
-          ? real.clEnqueueMarkerWithWaitList(queue, waits, wait_list, event)
-          : real.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waits, wait_list, event);
+  const cl_int status = fault == Fault::skip
+                            ? real.clEnqueueMarkerWithWaitList(queue, waits, wait_list, event)
+                            : real.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local,
+                                                          waits, wait_list, event);
   if (status == CL_SUCCESS) {
     note_command(event, fault != Fault::none);
     if (fault == Fault::corrupt) {

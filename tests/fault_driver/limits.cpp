@@ -47,8 +47,8 @@ cl_int get_device_info(cl_device_id device, cl_device_info name, size_t room, vo
   return status;
 }
 
-cl_int get_group_info(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info name, size_t room, void* value,
-                      size_t* size) {
+cl_int get_group_info(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info name, size_t room,
+                      void* value, size_t* size) {
   const cl_int status = real.clGetKernelWorkGroupInfo(kernel, device, name, room, value, size);
   if (name == CL_KERNEL_WORK_GROUP_SIZE) {
     lower<size_t>(value, settings.group_limit);

@@ -8,9 +8,11 @@
 namespace fault_driver {
 namespace {
 
-// Launching one group fewer would not do: a kernel that strides by the global size would still get all its work done.
+// Launching one group fewer would not do: a kernel that strides by the global size would still get all its
+// work done.
 std::string with_idle_first_group(const std::string& source) {
-  const std::regex kernel_head(R"(kernel\s+(__attribute__[^{]*?)?void\s+\w*)" + settings.kernel + R"([^{]*\{)");
+  const std::regex kernel_head(R"(kernel\s+(__attribute__[^{]*?)?void\s+\w*)" + settings.kernel +
+                               R"([^{]*\{)");
   return std::regex_replace(source, kernel_head,
                             "$& if (get_group_id(0) + get_group_id(1) + get_group_id(2) == 0) return;");
 }
@@ -28,10 +30,12 @@ cl_program create_from_source(cl_context context, cl_uint count, const char** te
   for (cl_uint i = 0; i < count; ++i) {
     source.append(texts[i], lengths != nullptr && lengths[i] != 0 ? lengths[i] : std::strlen(texts[i]));
   }
-  return program_of(context, settings.fault == Fault::drop_group ? with_idle_first_group(source) : source, status);
+  return program_of(context, settings.fault == Fault::drop_group ? with_idle_first_group(source) : source,
+                    status);
 }
 
-cl_program create_without_kernels(cl_context context, const void* /*spirv*/, size_t /*size*/, cl_int* status) {
+cl_program create_without_kernels(cl_context context, const void* /*spirv*/, size_t /*size*/,
+                                  cl_int* status) {
   return program_of(context, "void no_kernel(void) {}", status);
 }
 

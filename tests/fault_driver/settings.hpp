@@ -1,11 +1,15 @@
 // What the environment asks the driver to do wrong; README.md lists the variables.
 #pragma once
 
+#include <dlfcn.h>
+
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <filesystem>
 #include <limits>
 #include <map>
+#include <sstream>
 #include <string>
 #include <string_view>
 
@@ -31,9 +35,18 @@ enum class Fault {
   std::abort();
 }
 
-inline std::string variable(const char* name, const std::string& fallback = "") {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : fallback;
+// A copy of this library named `new.so` prefers NAME_new to NAME, so that the two sides of `clgauge ab` can
+// differ.
+inline std::string variable(const std::string& name, const std::string& fallback = "") {
+  Dl_info library{};
+  dladdr(reinterpret_cast<void*>(&give_up), &library);
+  const std::string own_name = name + "_" + std::filesystem::path(library.dli_fname).stem().string();
+  for (const std::string& candidate : {own_name, name}) {
+    if (const char* value = std::getenv(candidate.c_str())) {
+      return value;
+    }
+  }
+  return fallback;
 }
 
 inline std::uint64_t number(const char* name, std::uint64_t fallback) {
@@ -58,6 +71,18 @@ inline Fault fault_named(const std::string& name) {
   return faults.at(name);
 }
 
+// From "3,empty=5": 5% for the kernel `empty`, and under the name "", 3% for all others.
+inline std::map<std::string, double> shares_by_kernel(const std::string& percentages) {
+  std::map<std::string, double> shares{{"", 0}};
+  std::istringstream list(percentages);
+  for (std::string item; std::getline(list, item, ',');) {
+    const size_t equals = item.find('=');
+    const bool named = equals != std::string::npos;
+    shares[named ? item.substr(0, equals) : ""] = std::stod(named ? item.substr(equals + 1) : item) / 100;
+  }
+  return shares;
+}
+
 struct Settings {
   static constexpr std::uint64_t unlimited = std::numeric_limits<std::uint64_t>::max();
 
@@ -68,11 +93,17 @@ struct Settings {
   std::uint64_t first = number("CLFAULT_FIRST", unlimited);
   std::uint64_t every = number("CLFAULT_EVERY", 1);
   double delay_ns = std::stod(variable("CLFAULT_MICROSECONDS", "0")) * 1000;
-  double delay_share = std::stod(variable("CLFAULT_PERCENT", "0")) / 100;
+  std::map<std::string, double> delay_shares = shares_by_kernel(variable("CLFAULT_PERCENT"));
   std::uint64_t group_limit = number("CLFAULT_GROUP_LIMIT", unlimited);
   std::uint64_t max_allocation = number("CLFAULT_MAX_ALLOCATION", unlimited);
 
-  [[nodiscard]] bool selects(std::string_view text) const { return text.find(kernel) != std::string_view::npos; }
+  [[nodiscard]] bool selects(std::string_view text) const {
+    return text.find(kernel) != std::string_view::npos;
+  }
+
+  [[nodiscard]] double delay_share(const std::string& name) const {
+    return delay_shares.at(delay_shares.contains(name) ? name : "");
+  }
 };
 
 inline const Settings settings;

@@ -15,10 +15,11 @@ namespace {
 using Clock = std::chrono::steady_clock;
 using Nanoseconds = std::chrono::duration<double, std::nano>;
 
-// The commands between two waits. They share one stretched device clock, so that the time from the start of one to
-// the end of another grows by the delays of all between them, even those without an event.
+// The commands between two waits. They share one stretched device clock, so that the time from the start of
+// one to the end of another grows by the delays of all between them, even those without an event.
 struct Batch {
   std::optional<Clock::time_point> first_delayed_launch;
+  double delay_share = 0;
   double fixed_delay_ns = 0;
   std::optional<cl_ulong> device_origin;
 };
@@ -36,7 +37,7 @@ std::unordered_map<cl_event, Command> commands;
 void spend_delay() {
   if (const auto start = current->first_delayed_launch) {
     const auto now = Clock::now();
-    const Nanoseconds delay = Nanoseconds(current->fixed_delay_ns) + (now - *start) * settings.delay_share;
+    const Nanoseconds delay = Nanoseconds(current->fixed_delay_ns) + (now - *start) * current->delay_share;
     current = std::make_shared<Batch>();
     while (Clock::now() - now < delay) {
     }
@@ -71,7 +72,8 @@ Result transferring(cl_command_queue queue, cl_mem buffer, cl_bool blocking, Arg
 // Polling an event until it is complete is a wait too.
 cl_int get_event_info(cl_event event, cl_event_info name, size_t room, void* value, size_t* size) {
   const cl_int status = real.clGetEventInfo(event, name, room, value, size);
-  if (name == CL_EVENT_COMMAND_EXECUTION_STATUS && value != nullptr && *static_cast<cl_int*>(value) == CL_COMPLETE) {
+  if (name == CL_EVENT_COMMAND_EXECUTION_STATUS && value != nullptr &&
+      *static_cast<cl_int*>(value) == CL_COMPLETE) {
     spend_delay();
   }
   return status;
@@ -84,7 +86,7 @@ cl_ulong delayed(cl_ulong timestamp, const Command& command, bool at_end) {
   }
   const cl_ulong origin = batch.device_origin.value_or(timestamp);
   batch.device_origin = origin;
-  const double stretch = static_cast<double>(static_cast<cl_long>(timestamp - origin)) * settings.delay_share;
+  const double stretch = static_cast<double>(static_cast<cl_long>(timestamp - origin)) * batch.delay_share;
   const double own_delay = at_end && command.hit ? settings.delay_ns : 0;
   return timestamp + static_cast<cl_ulong>(std::llround(stretch + command.earlier_delay_ns + own_delay));
 }
@@ -100,7 +102,8 @@ cl_int get_profiling_info(cl_event event, cl_profiling_info name, size_t room, v
   if (settings.fault == Fault::reverse_event && found->second.hit && at_end) {
     // Far enough back to come before the start of a whole batch too.
     constexpr cl_ulong one_second = 1'000'000'000;
-    timestamp = query_value<cl_ulong>(real.clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_START) - one_second;
+    timestamp =
+        query_value<cl_ulong>(real.clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_START) - one_second;
   } else {
     timestamp = delayed(timestamp, found->second, at_end);
   }
@@ -109,9 +112,10 @@ cl_int get_profiling_info(cl_event event, cl_profiling_info name, size_t room, v
 
 }  // namespace
 
-void start_delay() {
+void start_delay(cl_kernel kernel) {
   if (!current->first_delayed_launch) {
     current->first_delayed_launch = Clock::now();
+    current->delay_share = settings.delay_share(name_of(kernel));
   }
 }
 

@@ -6,7 +6,7 @@
 namespace fault_driver {
 
 // Call before a launch that is to be delayed.
-void start_delay();
+void start_delay(cl_kernel kernel);
 
 // Call after a command is enqueued, with its event if it has one, and whether a fault hits it.
 void note_command(const cl_event* event, bool hit);

@@ -1,0 +1,33 @@
+"""Fixtures that run the real programs, in the test's own temporary folder."""
+
+import itertools
+
+import pytest
+from programs import BENCH, CLGAUGE, BenchRun, execute
+
+
+@pytest.fixture(scope="session")
+def kernel_cache(tmp_path_factory):
+    return tmp_path_factory.mktemp("kernels")
+
+
+@pytest.fixture
+def bench(tmp_path, kernel_cache):
+    """`bench(*flags, env=...)`, with a result file and a tiny time budget unless the flags say otherwise."""
+    numbers = itertools.count()
+
+    def run(*flags, env=None):
+        path = tmp_path / f"bench-{next(numbers)}.json"
+        defaults = {"--benchmark_out": path, "--benchmark_min_time": 0.001, "--kernel_cache": kernel_cache}
+        given = {str(flag).partition("=")[0] for flag in flags}
+        added = [f"{name}={value}" for name, value in defaults.items() if name not in given]
+        done = execute(BENCH, *flags, *added, env=env, cwd=tmp_path)
+        return BenchRun(done.returncode, done.stdout, done.stderr, path)
+
+    return run
+
+
+@pytest.fixture
+def clgauge(tmp_path):
+    """`clgauge(*arguments, env=...)` as a process of its own."""
+    return lambda *arguments, **options: execute(*CLGAUGE, *arguments, cwd=tmp_path, **options)
