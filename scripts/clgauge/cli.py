@@ -1,6 +1,7 @@
 """The `clgauge` program: gathers the commands, and turns bad input into exit 2."""
 
 import importlib
+import io
 import pkgutil
 import sys
 from typing import Annotated
@@ -9,6 +10,7 @@ import typer
 
 from clgauge import __version__, commands
 from clgauge.errors import InputError
+from clgauge.safe_text import printable
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 
@@ -41,8 +43,10 @@ for module in pkgutil.iter_modules(commands.__path__):
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A name that the encoding lacks must not cost the verdict.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app()
     except (InputError, OSError) as error:
-        print(f"clgauge: {error}", file=sys.stderr)
+        print(printable(f"clgauge: {error}"), file=sys.stderr)
         sys.exit(2)

@@ -16,7 +16,6 @@ from typing import Any, Literal
 
 from clgauge.errors import InputError
 from clgauge.names import without_run_options
-from clgauge.safe_text import printable
 
 MAX_FILE_BYTES = 64 * 2**20
 _NANOSECONDS = {"ns": 1.0, "us": 1e3, "ms": 1e6, "s": 1e9}
@@ -26,6 +25,7 @@ _SHORTEST_NS, _LONGEST_NS = 1e-12, 1e18
 _C_SPECIAL_FLOAT = re.compile(r'(?<=": )-?(?:nan|inf)\b')
 
 Entry = dict[str, Any]
+Status = Literal["ok", "failed", "skipped"]
 
 
 @dataclass(slots=True)
@@ -33,7 +33,7 @@ class Row:
     """One row of one process, with its repetitions merged."""
 
     name: str
-    status: Literal["ok", "failed", "skipped"]
+    status: Status
     time_ns: float = math.nan  # positive and finite if the status is "ok"
     message: str = ""  # why it failed or was skipped
     p99_ns: float | None = None
@@ -102,7 +102,7 @@ def row_names(processes: Iterable[Process]) -> list[str]:
 
 
 def _refusal(path: Path, cause: str) -> InputError:
-    return InputError(printable(f"{path}: {cause}"))
+    return InputError(f"{path}: {cause}")
 
 
 def _result_files(path: Path) -> list[Path]:

@@ -1,0 +1,1 @@
+"""Analysis: from processes to summaries, verdicts, histories and slow hosts. Nothing here prints."""

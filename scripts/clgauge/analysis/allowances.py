@@ -1,0 +1,49 @@
+"""How far two runs of one unchanged driver drift apart, beyond the noise between their processes."""
+
+import math
+from collections.abc import Mapping
+from enum import IntEnum
+
+import numpy as np
+
+from clgauge.names import clock
+from clgauge.stats import Array, Labels
+
+
+class Kind(IntEnum):
+    SHORT = 0  # under 100 µs, so that the launch dominates
+    HOST = 1  # longer, with much of the time spent outside kernels: builds, transfers, libraries
+    KERNEL = 2  # longer, and spent in a kernel
+
+
+_SHORT_NS = 100e3
+_KERNEL_SHARE = 0.8
+
+# The largest drift to expect is a fixed part and a multiple of the row's spread between processes, added
+# in quadrature: a machine whose processes disagree also drifts more. An unknown device counts as a GPU.
+# fmt: off
+_ALLOWANCES = {
+    # device, rebooted   SHORT  HOST   KERNEL  spreads
+    ("gpu", False):     (0.010, 0.010, 0.005,  1.25),
+    ("gpu", True):      (0.350, 0.350, 0.025,  1.25),
+    ("cpu", False):     (0.015, 0.015, 0.015,  2.0),
+    ("cpu", True):      (0.350, 0.350, 0.150,  2.0),
+}
+# fmt: on
+
+
+def row_kinds(times_ns: Mapping[str, float]) -> Labels:
+    def kind(name: str, time_ns: float) -> Kind:
+        # A wall row's twin on the device clock shows how much of it is the kernel.
+        on_device = times_ns.get(name.replace("/wall", "/device"), math.nan) if clock(name) else math.nan
+        if time_ns < _SHORT_NS:
+            return Kind.SHORT
+        return Kind.KERNEL if on_device >= _KERNEL_SHARE * time_ns else Kind.HOST
+
+    return np.array([kind(*row) for row in times_ns.items()], dtype=np.intp)
+
+
+def allowance(device_type: str, rebooted: bool, kinds: Labels, spread: Array) -> Array:
+    """As a difference of logarithms, for one run against one run."""
+    *fixed, spreads = _ALLOWANCES["cpu" if device_type == "cpu" else "gpu", rebooted]
+    return np.asarray(np.hypot(np.log1p(fixed)[kinds], spreads * spread))

@@ -1,0 +1,107 @@
+"""Each row's change with its margin: the noise between processes, and the drift between runs."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from clgauge import stats
+from clgauge.analysis.allowances import allowance, row_kinds
+from clgauge.analysis.pairing import Pairing, boot, run
+from clgauge.analysis.setups import grouped, machine
+from clgauge.results import Process, Row, row_names
+from clgauge.stats import Array, Labels
+
+# The chance that any interval of a table misses. Half of those misses are on the slower side.
+ALPHA = 0.05
+# `ab` looks after every round, which raises the chance of a false alarm as this many separate tests would.
+_LOOKS = 10
+_DRIFT_ALPHA = 0.02
+
+
+class Timings:
+    """The logarithm of one value for each process and row."""
+
+    def __init__(
+        self, processes: Sequence[Process], value: Callable[[Row], float] = lambda row: row.time_ns
+    ) -> None:
+        self.names = row_names(processes)
+        self.columns = {name: column for column, name in enumerate(self.names)}
+        self._lines = {process: line for line, process in enumerate(processes)}
+        values = np.full((len(processes), len(self.names)), math.nan)
+        for line, process in zip(values, processes, strict=True):
+            line[[self.columns[name] for name in process.rows]] = list(map(value, process.rows.values()))
+        self._logs = np.log(values)
+        self.kinds = row_kinds(dict(zip(self.names, np.exp(stats.typical(self._logs)), strict=True)))
+
+    def of(self, processes: Sequence[Process]) -> Array:
+        return self._logs[[self._lines[process] for process in processes]]
+
+
+@dataclass(frozen=True)
+class Estimates:
+    """In logarithms, one value a row. The margin is NaN where the processes are too few."""
+
+    shift: stats.Shift
+    margin: Array
+    baseline_runs: int  # the most that any machine has, where they served to measure drift
+
+    @property
+    def change(self) -> Array:
+        return self.shift.new - self.shift.old
+
+    # An outlier pulls the mean away from the typical change, and the interval covers both.
+    @property
+    def low(self) -> Array:
+        return np.asarray(np.minimum(self.shift.mean - self.margin, self.change))
+
+    @property
+    def high(self) -> Array:
+        return np.asarray(np.maximum(self.shift.mean + self.margin, self.change))
+
+
+def estimate(timings: Timings, pairing: Pairing, tests: int) -> Estimates:
+    """The intervals hold together for this number of tests."""
+    shift = stats.shift([(timings.of(old), timings.of(new)) for old, new in pairing.blocks], timings.kinds)
+    alpha = ALPHA / max(tests, 1) / (_LOOKS if pairing.by == "round" else 1)
+    margin = stats.critical(alpha, shift.freedom) * shift.error
+    if pairing.by == "round":  # Both sides of a round drift together.
+        return Estimates(shift, margin, 1)
+    spread = np.sqrt(shift.variance)
+    drift, runs = _drift(timings, pairing, spread, alpha, rebooted=False)
+    if pairing.rebooted:  # Runs within one boot say nothing about a reboot.
+        across_boots, runs = _drift(timings, pairing, spread, alpha, rebooted=True)
+        drift = np.maximum(drift, across_boots)
+    return Estimates(shift, np.hypot(margin, drift), runs)
+
+
+def _drift(
+    timings: Timings, pairing: Pairing, spread: Array, alpha: float, *, rebooted: bool
+) -> tuple[Array, int]:
+    """The margin for drift between runs or between boots, and how many of those the baseline has."""
+
+    def unit(process: Process) -> Hashable:
+        return machine(process), boot(process) if rebooted else run(process)
+
+    baseline = [[timings.of(found) for found in grouped(old, unit).values()] for old, _ in pairing.blocks]
+    variance, freedom = stats.variance_between_runs(baseline, timings.kinds)
+    factor = np.maximum(stats.critical(_DRIFT_ALPHA, freedom + 1), stats.critical(alpha))
+    allowed = allowance(pairing.new[0].text("opencl.device_type"), rebooted, timings.kinds, spread)
+    # The allowance weighs as much as one more run, so the baseline's own runs soon outvote it.
+    one_against_one = (allowed**2 + freedom * 2 * variance * factor**2) / (1 + freedom)
+    left_in_means = np.mean([_unaveraged(Counter(map(unit, side))) for side in (pairing.old, pairing.new)])
+    return np.sqrt(one_against_one * left_in_means), max(map(len, baseline))
+
+
+def _unaveraged(sizes: Counter[Hashable]) -> float:
+    """The share of one run's variance that is left in the mean of all these runs' processes."""
+    return sum(size**2 for size in sizes.values()) / sizes.total() ** 2
+
+
+def paired_counts(timings: Timings, pairing: Pairing) -> tuple[Labels, Labels]:
+    """How many old and new processes stand behind each row's estimate."""
+    counts = np.array([[stats.count(timings.of(side)) for side in block] for block in pairing.blocks])
+    old, new = counts.sum(axis=0, where=counts.all(axis=1, keepdims=True))
+    return old, new

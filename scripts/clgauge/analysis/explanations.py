@@ -1,0 +1,110 @@
+"""The sentences that go with a comparison."""
+
+import statistics
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from clgauge.analysis.differences import Difference, listed, mixed_settings
+from clgauge.analysis.judging import RowComparison
+from clgauge.analysis.pairing import Pairing, boot
+from clgauge.analysis.setups import Setup, machine
+from clgauge.analysis.verdicts import LARGE_CHANGE
+from clgauge.names import family
+from clgauge.units import counted, format_change
+
+
+def headline(rows: Sequence[RowComparison]) -> str:
+    """`rows` come worst first."""
+    exit_code, total = rows[0].exit_code, counted(len(rows), "row")
+    counts = Counter(row.verdict for row in rows if row.exit_code == exit_code and not row.control)
+    if exit_code == 0:
+        gains = (f"; {counts[verdict]} {verdict}" for verdict in ("faster", "fixed") if counts[verdict])
+        failing = sum(row.still_failing for row in rows)
+        caveat = f"; {failing} failing on both sides" if failing else ""
+        return f"No regression found in {total}{''.join(gains)}{caveat}."
+    wording = {"unclear": f"unclear, but possibly over {LARGE_CHANGE:.0%} slower"}
+    found = ", ".join(f"{number} {wording.get(verdict, verdict)}" for verdict, number in counts.items())
+    return f"{'Regression' if exit_code == 1 else 'Cannot tell'}: of {total}, {found}."
+
+
+def sensitivity(rows: Sequence[RowComparison]) -> str:
+    ratios = sorted(row.detectable for row in rows if row.detectable and not row.control)
+    if not ratios:
+        return "No change in time could have been detected: that takes at least two processes a side."
+    best, middle, worst = map(format_change, (ratios[0], statistics.median(ratios), ratios[-1]))
+    extremes = (
+        f" in the median row ({best} in the quietest, {worst} in the noisiest)" if best != worst else ""
+    )
+    return f"Smallest change detectable, 9 times in 10: {middle}{extremes}."
+
+
+def advice(rows: Sequence[RowComparison], interleaved: bool) -> list[str]:
+    undecided = [row for row in rows if row.exit_code == 3]
+    lines = []
+    if families := {family(row.name) for row in undecided if row.verdict == "incomparable"}:
+        lines.append(
+            f"The benchmarks of {listed(families)} changed: record both drivers with the same bench."
+        )
+    if suspects := [row for row in undecided if row.verdict == "unclear"]:
+        which = "`-- --benchmark_filter=...` for " + listed({family(row.name) for row in suspects})
+        if interleaved:
+            lines.append(f"To settle it, run `clgauge ab` again with a larger --budget and {which}.")
+        elif all(row.interval is None for row in suspects):
+            lines.append("To settle it, record several processes a side, as `clgauge run` does.")
+        else:
+            lines.append(
+                f"To settle it, add runs to both folders with `clgauge run --out FOLDER` and {which}, "
+                "from several boots if the upgrade needs one. Or interleave the drivers with `clgauge ab`."
+            )
+    return lines
+
+
+def driver_notes(old: Setup, new: Setup, others: Sequence[Difference]) -> Iterator[str]:
+    if not old.version or (old.platform, old.version) != (new.platform, new.version):
+        return
+    if old.driver_hash and new.driver_hash and old.driver_hash != new.driver_hash:
+        yield f"These are two builds of {old.version}: {old.driver_hash[:12]} and {new.driver_hash[:12]}."
+        return
+    subject = "The driver" if old.driver_hash and new.driver_hash else "The driver's version"
+    changed = ", ".join(difference.label for difference in others)
+    yield f"{subject} is the same on both sides" + (f"; what changed is: {changed}." if changed else ".")
+
+
+def control_notes(rows: Sequence[RowComparison]) -> Iterator[str]:
+    controls = [row for row in rows if row.control and row.ratio]
+    for verdict in ("slower", "faster"):
+        if ratios := [row.ratio for row in controls if row.ratio and row.verdict == verdict]:
+            yield (
+                f"The host control rows moved too ({len(ratios)} of {len(controls)} {verdict}, typically "
+                f"{format_change(statistics.median(ratios))}). They use no OpenCL, so the machine changed."
+            )
+
+
+def pooling_notes(old: Setup, new: Setup, pairing: Pairing) -> Iterator[str]:
+    paired = {*pairing.old, *pairing.new}
+    everything = [*old.processes, *new.processes]
+    left_out = {" ".join(machine(process)).strip() for process in everything if process not in paired}
+    if pairing.by == "machine" and (left_out or len(pairing.blocks) > 1):
+        yield f"Each machine is compared with itself ({len(pairing.blocks)} on both sides)."
+        if left_out:
+            yield f"On one side only, so their times are left out: {listed(left_out)}."
+    if pairing.by == "nothing":
+        yield "No host is on both sides, so a change may be the machine's and not the driver's."
+    for side, setup in (("old", old), ("new", new)):
+        if mixed := mixed_settings(setup.processes):
+            yield f"The {side} processes are pooled although they differ in: {', '.join(mixed)}."
+
+
+def drift_note(pairing: Pairing, baseline_runs: int) -> str:
+    if pairing.by == "round":
+        return f"Interleaved over {counted(len(pairing.blocks), 'round')}, so drift between runs cancels."
+    if baseline_runs > 1:
+        units = "boots" if pairing.rebooted else "runs"
+        return f"The intervals include the drift between the baseline's {baseline_runs} {units}."
+    if pairing.rebooted:
+        return (
+            "The sides are from different boots, so the intervals include a wide allowance for drift. "
+            "A baseline from several boots replaces it with a measurement."
+        )
+    known = all(map(boot, pairing.old + pairing.new))
+    return "The intervals allow for drift within one boot" + ("." if known else ": the files name no other.")

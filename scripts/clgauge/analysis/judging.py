@@ -1,0 +1,162 @@
+"""A verdict for every row of two sets of processes."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from clgauge import stats
+from clgauge.analysis import verdicts
+from clgauge.analysis.estimates import Estimates, Timings, estimate, paired_counts
+from clgauge.analysis.pairing import Pairing
+from clgauge.analysis.reproduce import reproduce_command
+from clgauge.analysis.summary import RowSummary, summarize
+from clgauge.analysis.verdicts import LARGE_CHANGE, WORST_FIRST, Verdict, timing_verdict
+from clgauge.names import is_control
+from clgauge.results import Process
+
+_NINE_TIMES_IN_TEN = float(stats.critical(0.2))
+
+
+@dataclass(frozen=True)
+class RowComparison:
+    name: str
+    verdict: Verdict
+    ratio: float | None = None  # new time over old
+    interval: tuple[float, float] | None = None
+    old_ns: float | None = None
+    new_ns: float | None = None
+    processes: tuple[int, int] = (0, 0)  # old and new, behind the ratio
+    reason: str = ""
+    detectable: float | None = None  # the ratio that would be found `slower` nine times in ten
+    tail_ratio: float | None = None  # only where the 99th percentile got worse and the median did not
+    selected: bool = False  # for a missing row: the new run was meant to measure it
+    reproduce: str = ""
+
+    @property
+    def control(self) -> bool:
+        return is_control(self.name)
+
+    @property
+    def still_failing(self) -> bool:
+        return self.reason.startswith("still failed")
+
+    @property
+    def exit_code(self) -> int:
+        if self.control:
+            return 0
+        if self.verdict in ("broken", "changed", "slower") or self.selected:
+            return 1
+        suspect = self.verdict == "unclear" and (self.ratio or 1) > 1 + LARGE_CHANGE
+        return 3 if suspect or self.verdict == "incomparable" else 0
+
+
+def worst_first(row: RowComparison) -> tuple[int, int, float]:
+    ratio = row.ratio or 1
+    severity = (1, 3, 0).index(row.exit_code)
+    return severity, WORST_FIRST.index(row.verdict), ratio if row.verdict == "faster" else -ratio
+
+
+class Judge:
+    """False alarms are controlled over `tables` tables like this one."""
+
+    def __init__(
+        self,
+        old: Sequence[Process],
+        new: Sequence[Process],
+        pairing: Pairing,
+        threshold: float,
+        *,
+        tables: int = 1,
+        fewest_processes: int = 2,
+    ) -> None:
+        self._processes, self._new_processes = [*old, *new], new
+        self._pairing, self._threshold, self._fewest = pairing, threshold, fewest_processes
+        self._old, self._new = summarize(old), summarize(new)
+        self._revisions = verdicts.revisions(old), verdicts.revisions(new)
+        self._timings = Timings(self._processes)
+        self._counts = np.transpose(paired_counts(self._timings, pairing))
+        self._tests = tables * int(self._counts.all(axis=1).sum())
+        self.estimates = estimate(self._timings, pairing, self._tests)
+        self._bounds = _bounds(self.estimates)
+
+    def rows(self) -> list[RowComparison]:
+        return sorted(map(self._with_command, map(self._judge, self._timings.names)), key=worst_first)
+
+    def _judge(self, name: str) -> RowComparison:
+        old, new = self._old.get(name), self._new.get(name)
+        if new is None:
+            selected = name in self._selected
+            reason = "selected, but not in the results" if selected else "not selected"
+            return self._untimed(name, "missing", reason, selected=selected)
+        if reason := verdicts.breakage(old, new):
+            return self._untimed(name, "broken", reason)
+        if old is None:
+            return self._untimed(name, "new", new.message)
+        if reason := verdicts.revision_change(name, *self._revisions):
+            return self._untimed(name, "incomparable", reason)
+        timed = self._timed(old, new)
+        if reason := verdicts.output_change(old, new):
+            return replace(timed, verdict="changed", reason=reason)
+        if timed.verdict != "slower" and (reason := verdicts.repair(old, new)):
+            return replace(timed, verdict="fixed", reason=reason)
+        return timed
+
+    def _untimed(self, name: str, verdict: Verdict, reason: str, *, selected: bool = False) -> RowComparison:
+        old_ns, new_ns = (
+            side[name].time_ns if name in side and side[name].status == "ok" else None
+            for side in (self._old, self._new)
+        )
+        return RowComparison(name, verdict, old_ns=old_ns, new_ns=new_ns, reason=reason, selected=selected)
+
+    def _timed(self, old: RowSummary, new: RowSummary) -> RowComparison:
+        column = self._timings.columns[new.name]
+        reason = f"still {new.status}: {new.message}" if new.status != "ok" else ""
+        old_count, new_count = self._counts[column].tolist()
+        if not old_count:
+            return self._untimed(new.name, "unclear", reason or "never measured on both sides together")
+        if not reason and (old.unstable or new.unstable):
+            reason = "its time never settled in some processes"
+        ratio, low, high = self._bounds[column]
+        shift = self.estimates.shift
+        old_ns, new_ns = math.exp(shift.old[column]), math.exp(shift.new[column])
+        row = RowComparison(new.name, "unclear", ratio, None, old_ns, new_ns, (old_count, new_count), reason)
+        if min(old_count, new_count) < self._fewest or math.isnan(low):
+            return row
+        verdict = timing_verdict(ratio, low, high, self._threshold)
+        least = max(self.estimates.margin[column], math.log1p(self._threshold))
+        return replace(
+            row,
+            verdict=verdict,
+            interval=(low, high),
+            detectable=float(stats.ratios(least + _NINE_TIMES_IN_TEN * shift.error[column])),
+            tail_ratio=None if verdict == "slower" else self._worse_tail(column),
+        )
+
+    def _worse_tail(self, column: int) -> float | None:
+        ratio, low, high = self._tail_bounds[column]
+        threshold = max(self._threshold, LARGE_CHANGE)
+        return ratio if timing_verdict(ratio, low, high, threshold) == "slower" else None
+
+    def _with_command(self, row: RowComparison) -> RowComparison:
+        if row.verdict not in ("broken", "changed", "slower"):
+            return row
+        holding = (process for process in self._new_processes if row.name in process.rows)
+        witness = min(holding, key=lambda process: process.rows[row.name].ok)
+        return replace(row, reproduce=reproduce_command(row.name, witness))
+
+    @cached_property
+    def _tail_bounds(self) -> list[list[float]]:
+        tails = Timings(self._processes, lambda row: row.p99_ns or math.nan)
+        return _bounds(estimate(tails, self._pairing, self._tests))
+
+    @cached_property
+    def _selected(self) -> set[str]:
+        return {name for process in self._new_processes for name in process.texts("clgauge.rows")}
+
+
+def _bounds(estimates: Estimates) -> list[list[float]]:
+    """Each row's ratio, and the ends of its interval."""
+    return list(stats.ratios(np.transpose([estimates.change, estimates.low, estimates.high])).tolist())

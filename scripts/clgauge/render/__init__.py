@@ -1,0 +1,1 @@
+"""Printing what the analysis found, as text, Markdown, JSON, CSV or JUnit XML."""

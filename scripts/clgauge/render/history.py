@@ -1,0 +1,89 @@
+"""Printing the histories of devices."""
+
+from collections.abc import Sequence
+
+from clgauge.analysis.history import Change, DeviceHistory
+from clgauge.analysis.setups import grouped
+from clgauge.options import Format
+from clgauge.render.data import Case, Record, print_csv, print_json, print_junit, setup_record
+from clgauge.render.document import Document, document_for, shortened
+from clgauge.units import counted, format_change
+
+_COLUMNS = (
+    *("device", "platform", "name", "version", "since", "verdict"),
+    *("ratio", "low", "high", "gradual", "recovered", "undone_in", "reason"),
+)
+_MOST_LABELS = 10
+
+
+def print_history(histories: Sequence[DeviceHistory], format: Format, *, everything: bool = False) -> None:
+    records = [_record(device, change) for device in histories for change in device.changes]
+    match format:
+        case Format.json:
+            print_json({"changes": records, "devices": list(map(_device_record, histories))})
+        case Format.csv:
+            print_csv(_COLUMNS, records)
+        case Format.junit:
+            print_junit("history", list(map(_as_case, histories)))
+        case _:
+            document = document_for(format)
+            for device in histories:
+                _write(document, device, everything)
+
+
+def _write(document: Document, device: DeviceHistory, everything: bool) -> None:
+    document.title(device.title, 1 if _still_worse(device) else 0)
+    labels = [setup.label or "unknown" for setup in device.setups]
+    drivers = ", ".join(labels) if len(labels) <= _MOST_LABELS else f"{labels[0]} to {labels[-1]}"
+    document.lines([_headline(device), f"{counted(len(labels), 'driver build')}: {drivers}"])
+    for version, changes in grouped(device.changes, lambda change: change.version).items():
+        groups = grouped(changes, _wording)
+        document.heading(
+            f"{version}: " + ", ".join(f"{len(found)} {words}" for words, found in groups.items())
+        )
+        parts = [shortened(found, everything) for found in groups.values()]
+        shown = [change for part in parts for change in part]
+        cells = [
+            (change.name, _story(change), format_change(change.ratio)) for change in shown if change.ratio
+        ]
+        document.table(("row", "verdict", "change"), cells, text_columns=2)
+        document.explained([(one.name, f"{_story(one)}; {one.reason}") for one in shown if not one.ratio])
+        document.omitted(len(changes) - len(shown))
+    if device.notes:
+        document.heading("Notes")
+        document.lines(device.notes)
+
+
+def _still_worse(device: DeviceHistory) -> list[str]:
+    return list(dict.fromkeys(change.name for change in device.changes if change.open and not change.control))
+
+
+def _headline(device: DeviceHistory) -> str:
+    if not device.changes:
+        return "No change found."
+    changed = counted(len({change.name for change in device.changes}), "row")
+    return f"{changed} changed; {len(_still_worse(device)) or 'none'} not recovered in the newest build."
+
+
+def _wording(change: Change) -> str:
+    return "recovered" if change.recovered and change.verdict == "faster" else change.verdict
+
+
+def _story(change: Change) -> str:
+    drift = change.gradual and f"by drift since {change.since}"
+    end = change.undone_in and f"until {change.undone_in}"
+    return " ".join(str(part) for part in (_wording(change), drift, end) if part)
+
+
+def _record(device: DeviceHistory, change: Change) -> Record:
+    return {**vars(change), "control": change.control, "device": device.device, "platform": device.platform}
+
+
+def _device_record(device: DeviceHistory) -> Record:
+    drivers = list(map(setup_record, device.setups))
+    return {"device": device.device, "platform": device.platform, "drivers": drivers, "notes": device.notes}
+
+
+def _as_case(device: DeviceHistory) -> Case:
+    names = _still_worse(device)
+    return Case("history", device.title, 1 if names else 0, _headline(device), ", ".join(names))
