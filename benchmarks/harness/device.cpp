@@ -1,0 +1,72 @@
+#include "harness/device.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "harness/chunks.hpp"
+#include "harness/errors.hpp"
+#include "harness/os.hpp"
+#include "harness/programs.hpp"
+#include "harness/units.hpp"
+
+namespace clgauge {
+namespace {
+
+void require_fit(std::uint64_t bytes, std::uint64_t capacity, const char* owner) {
+  // The driver and the system need the rest.
+  if (bytes > capacity / 8 * 7) {
+    throw Unsupported("needs {} of the {}'s {} of memory", format_bytes(bytes), owner, format_bytes(capacity));
+  }
+}
+
+}  // namespace
+
+PinnedMemory::PinnedMemory(const cl::CommandQueue& queue, std::size_t bytes)
+    : queue_(queue),
+      buffer_(queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes),
+      mapped_(queue.enqueueMapBuffer(buffer_, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes)) {}
+
+PinnedMemory::~PinnedMemory() {
+  clEnqueueUnmapMemObject(queue_(), buffer_(), mapped_, 0, nullptr, nullptr);
+  clFinish(queue_());
+}
+
+Device::Device(DeviceInfo info)
+    : info_(std::move(info)),
+      context_(info_.handle),
+      plain_queue_(context_, info_.handle),
+      profiling_queue_(context_, info_.handle, CL_QUEUE_PROFILING_ENABLE),
+      staging_(plain_queue_, chunk_bytes * worker_count()) {}
+
+std::string Device::shape_options(unsigned width) const {
+  return fmt::format("-DWIDTH={} -DCPU_SHAPE={}", width, info_.by_shape(0, 1));
+}
+
+cl::Kernel Device::kernel(const std::string& file, const std::string& name, const std::string& options) {
+  cl::Program& program = programs_[file + " " + options];
+  if (program() == nullptr) program = build_source(context_, kernel_source(file), options + (std::getenv("X_OPTS") ? std::getenv("X_OPTS") : ""));
+  return {program, name.c_str()};
+}
+
+cl::Buffer Device::buffer(std::uint64_t bytes, cl_mem_flags flags) const {
+  if (bytes > info_.max_allocation_bytes) {
+    throw Unsupported("needs a buffer of {}, past the device's allocation limit of {}", format_bytes(bytes),
+                      format_bytes(info_.max_allocation_bytes));
+  }
+  return {context_, flags, static_cast<std::size_t>(bytes)};
+}
+
+std::size_t Device::group_limit(const cl::Kernel& kernel) const {
+  return std::min(kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(info_.handle),
+                  info_.handle.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().front());
+}
+
+void require_memory(const DeviceInfo& device, std::uint64_t bytes) {
+  require_fit(bytes, device.memory_bytes, "device");
+  if (device.shares_host_memory) require_host_memory(bytes);
+}
+
+void require_host_memory(std::uint64_t bytes) { require_fit(bytes, os::machine().memory_bytes, "host"); }
+
+}  // namespace clgauge

@@ -1,0 +1,132 @@
+#include <dlfcn.h>
+#include <sched.h>
+#include <sys/ioctl.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include <boost/algorithm/string/trim.hpp>
+#include <cerrno>
+#include <cstdlib>
+#include <fstream>
+#include <set>
+#include <sstream>
+#include <stdexcept>
+#include <system_error>
+
+#include "harness/os.hpp"
+
+namespace clgauge::os {
+namespace fs = std::filesystem;
+namespace {
+
+// The rest of the first line that starts with `key`.
+std::string field(const fs::path& path, std::string_view key = "") {
+  std::ifstream file(path);
+  for (std::string line; std::getline(file, line);) {
+    if (line.starts_with(key)) {
+      return boost::trim_copy_if(line.substr(key.size()), boost::is_any_of(" \t\r:=\""));
+    }
+  }
+  return "";
+}
+
+std::string environment(const char* name, const std::string& fallback = "") {
+  const char* value = std::getenv(name);
+  return value != nullptr && *value != '\0' ? value : fallback;
+}
+
+}  // namespace
+
+const Machine& machine() {
+  static const Machine facts = [] {
+    utsname system{};
+    uname(&system);
+    const std::string model = field("/proc/cpuinfo", "model name");
+    return Machine{.name = field("/etc/os-release", "PRETTY_NAME"),
+                   .kernel = system.release,
+                   .boot_id = field("/proc/sys/kernel/random/boot_id"),
+                   .processor = model.empty() ? system.machine : model,
+                   .memory_bytes = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE))};
+  }();
+  return facts;
+}
+
+void set_environment(const char* name, const std::string& value) { setenv(name, value.c_str(), 1); }
+
+std::vector<std::string> registered_drivers() {
+  std::set<std::string> libraries;
+  std::istringstream named(environment("OCL_ICD_FILENAMES"));
+  for (std::string library; std::getline(named, library, ':');) libraries.insert(library);
+
+  // ocl-icd lets OCL_ICD_VENDORS name a folder, one .icd file or one library.
+  const fs::path system_folder = environment("OPENCL_VENDOR_PATH", "/etc/OpenCL/vendors");
+  const fs::path vendors = environment("OCL_ICD_VENDORS", system_folder);
+  if (fs::is_directory(vendors)) {
+    for (const auto& entry : fs::directory_iterator(vendors)) {
+      if (entry.path().extension() == ".icd") libraries.insert(field(entry.path()));
+    }
+  } else if (vendors.extension() == ".icd") {
+    libraries.insert(field(fs::exists(vendors) ? vendors : system_folder / vendors));
+  } else if (vendors != system_folder) {
+    libraries.insert(vendors);
+  }
+  libraries.erase("");
+  return {libraries.begin(), libraries.end()};
+}
+
+void* load_symbol(const std::string& library, const char* symbol) {
+  void* handle = dlopen(library.c_str(), RTLD_LAZY | RTLD_LOCAL);
+  void* address = handle != nullptr ? dlsym(handle, symbol) : nullptr;
+  if (address == nullptr) throw std::runtime_error(dlerror());
+  return address;
+}
+
+fs::path library_holding(const void* code) {
+  Dl_info info{};
+  return dladdr(code, &info) != 0 ? fs::weakly_canonical(info.dli_fname) : fs::path();
+}
+
+std::optional<std::size_t> terminal_width(std::FILE* stream) {
+  winsize size{};
+  if (ioctl(fileno(stream), TIOCGWINSZ, &size) != 0 || size.ws_col == 0) return std::nullopt;
+  return size.ws_col;
+}
+
+CapturedOutput::CapturedOutput() : file_(std::tmpfile()) {
+  if (file_ == nullptr) throw std::system_error(errno, std::generic_category(), "no temporary file");
+  std::fflush(stdout);
+  original_ = dup(STDOUT_FILENO);
+  dup2(fileno(file_), STDOUT_FILENO);
+}
+
+CapturedOutput::~CapturedOutput() {
+  std::fflush(stdout);
+  dup2(original_, STDOUT_FILENO);
+  close(original_);
+  std::fclose(file_);
+}
+
+std::string CapturedOutput::take() {
+  std::fflush(stdout);
+  const int file = fileno(file_);
+  std::string text(static_cast<std::size_t>(lseek(file, 0, SEEK_CUR)), '\0');
+  if (pread(file, text.data(), text.size(), 0) < 0 || ftruncate(file, 0) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot read the captured output");
+  }
+  lseek(file, 0, SEEK_SET);
+  return text;
+}
+
+PinnedThread::PinnedThread() : allowed_(sizeof(cpu_set_t)) {
+  sched_getaffinity(0, allowed_.size(), reinterpret_cast<cpu_set_t*>(allowed_.data()));
+  cpu_set_t one;
+  CPU_ZERO(&one);
+  CPU_SET(std::getenv("PIN_CORE") ? atoi(std::getenv("PIN_CORE")) : sched_getcpu(), &one);
+  if (std::getenv("PIN")) sched_setaffinity(0, sizeof(one), &one);
+}
+
+PinnedThread::~PinnedThread() {
+  sched_setaffinity(0, allowed_.size(), reinterpret_cast<cpu_set_t*>(allowed_.data()));
+}
+
+}  // namespace clgauge::os

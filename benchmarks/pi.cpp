@@ -1,0 +1,134 @@
+// Pi by the midpoint rule: arithmetic with no memory traffic.
+#include "pi.hpp"
+
+#include <numeric>
+
+#include "harness/programs.hpp"
+
+namespace clgauge::pi {
+namespace {
+
+constexpr unsigned terms_per_division = 64;
+
+enum class Method { one_group, plain, tuned };
+
+template <typename Real>
+class OnDevice : public Problem {
+ public:
+  explicit OnDevice(Method method) : method_(method) {}
+
+ protected:
+  static constexpr bool is_fp64 = std::is_same_v<Real, double>;
+
+  void prepare() override {
+    if (is_fp64) info().require("cl_khr_fp64");
+    declare_terms(method_ == Method::one_group);
+    const cl::Kernel kernel = device().kernel("pi.cl", kernel_name(), build_options());
+    tiles_ = method_ == Method::one_group
+                 ? Tiles::single(std::min<std::size_t>(256, device().group_limit(kernel)), n())
+                 : Tiles(device(), kernel, n(), method_ == Method::tuned ? width() * terms_per_division : 1, Tiles::any_depth);
+    sums_ = Array<Real>(device(), tiles_.count());
+    host_sums_.emplace(device().queue(), sums_.bytes());
+    launch_ = launch_into(kernel, sums_.buffer());
+  }
+
+  void submit() override { enqueue(launch_); }
+  void wait() override { add_up(queue(), sums_.buffer()); }
+
+  void poison() override {
+    Problem::poison();
+    sums_.poison();
+    poison_values(host_sums());
+  }
+
+  // Each partial sum on its own: in the total of a long float sum, a lost one could pass for rounding.
+  void check() override {
+    const double roundings = tiles_.sum_depth() + 4 * terms_per_division;
+    const auto expected = [&](std::uint64_t tile) { return reference_sum(tiles_.begin(tile), tiles_.end(tile), n()); };
+    expect(host_sums(), expected, roundings * std::numeric_limits<Real>::epsilon());
+    check_sum<Real>(roundings + static_cast<double>(tiles_.count()));
+  }
+
+  [[nodiscard]] const char* kernel_name() const { return method_ == Method::tuned ? "pi_tuned" : "pi_plain"; }
+
+  [[nodiscard]] std::string build_options() const {
+    // Without a shape, a group has many work-items on any device.
+    return fmt::format("{} -DREAL={} -DRUN={}", method_ == Method::one_group ? "" : device().shape_options(width()),
+                       is_fp64 ? "double" : "float", terms_per_division);
+  }
+
+  [[nodiscard]] Launch launch_into(const cl::Kernel& kernel, const cl::Buffer& sums) const {
+    return tiles_.launch(kernel, sums, static_cast<Real>(step()));
+  }
+
+  void add_up(const cl::CommandQueue& queue, const cl::Buffer& sums) {
+    const auto partial = host_sums();
+    queue.enqueueReadBuffer(sums, CL_TRUE, 0, partial.size_bytes(), partial.data());
+    sum_ = std::accumulate(partial.begin(), partial.end(), 0.0);
+  }
+
+  [[nodiscard]] std::span<Real> host_sums() const { return {host_sums_->as<Real>(), tiles_.count()}; }
+
+ private:
+  [[nodiscard]] unsigned width() const { return info().by_shape(1U, 16U); }
+
+  Method method_;
+  Tiles tiles_;
+  Array<Real> sums_;
+  std::optional<PinnedMemory> host_sums_;
+  Launch launch_;
+};
+
+class FromScratch : public OnDevice<double> {
+ public:
+  FromScratch() : OnDevice(Method::tuned) {}
+
+ private:
+  void before_trial() override { context_ = cl::Context(); }
+
+  void submit() override {
+    context_ = cl::Context(info().handle);
+    const cl::CommandQueue queue(context_, info().handle);
+    const cl::Kernel kernel(build_source(context_, source_, build_options()), kernel_name());
+    // A new buffer could hold the last trial's sums, so it starts from the host's, which a check has poisoned.
+    const cl::Buffer sums(context_, CL_MEM_COPY_HOST_PTR, host_sums().size_bytes(), host_sums().data());
+    launch_into(kernel, sums).enqueue(queue);
+    add_up(queue, sums);
+  }
+
+  void wait() override {}
+
+  std::string source_ = kernel_source("pi.cl");
+  cl::Context context_;
+};
+
+class OnHost : public Problem {
+  void prepare() override { declare_terms(); }
+
+  void submit() override {
+    double sum = 0;
+    const double spacing = step();
+    for (std::uint64_t i = 0, terms = n(); i < terms; ++i) sum += term(i, spacing);
+    sum_ = sum;
+  }
+
+  void check() override { check_sum<double>(static_cast<double>(n())); }
+};
+
+void add_rows(Family& family) {
+  using Fp64 = OnDevice<double>;
+  family.add<Fp64>("one_group", "Pi from n terms in fp64, on 256 work-items in one group.", Method::one_group)
+      .over("n", {1 << 20}, {1 << 16, 1 << 24});
+  over_sizes(family.add<Fp64>("plain", "On the whole device, with one division a term.", Method::plain), family);
+  over_sizes(family.add<Fp64>("tuned", "Every term still evaluated, 64 sharing a division.", Method::tuned).on_both_clocks(),
+             family);
+  over_sizes(family.add<OnDevice<float>>("fp32", "The tuned kernel in single precision.", Method::tuned), family);
+  family.add<FromScratch>("from_scratch", "A new context, a cached build, the tuned launch, the read and the sum.")
+      .over("n", {1 << 24});
+  family.add<OnHost>("host", "A plain loop on one core of the host.").over("n", {1 << 20}, {1 << 16, 1 << 24});
+}
+
+const Registration registration("pi", 1, {"pi.cl"}, add_rows);
+
+}  // namespace
+}  // namespace clgauge::pi

@@ -1,0 +1,33 @@
+// Real work for an optimiser: a bitonic sorting network that unrolls to 672 exchanges between 64 registers.
+#define VALUES 64
+
+kernel void sort_network(global uint* out) {
+  uint values[VALUES];
+  uint state = get_global_id(0) + NONCE;
+#pragma unroll
+  for (uint i = 0; i < VALUES; ++i) {
+    state = state * 1664525 + 1013904223;
+    values[i] = state ^ state >> 15;
+  }
+
+#pragma unroll
+  for (uint stage = 1; stage <= 6; ++stage) {
+#pragma unroll
+    for (uint pass = 6; pass > 0; --pass) {
+#pragma unroll
+      for (uint i = 0; i < VALUES; ++i) {
+        const uint partner = i ^ 1 << (pass - 1);
+        if (pass > stage || partner < i) continue;
+        const uint low = min(values[i], values[partner]), high = max(values[i], values[partner]);
+        const bool ascends = (i >> stage & 1) == 0;
+        values[i] = ascends ? low : high;
+        values[partner] = ascends ? high : low;
+      }
+    }
+  }
+
+  uint digest = 0;
+#pragma unroll
+  for (uint i = 0; i < VALUES; ++i) digest = digest * 31 + values[i];
+  out[get_global_id(0)] = digest >> 1;
+}

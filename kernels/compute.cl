@@ -1,0 +1,53 @@
+// Chains of multiply-adds in type T. The host picks the step, and works out where every chain must end.
+#ifdef cl_khr_fp16
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+#endif
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+
+#if WIDTH == 1
+#define UNSIGNED(x) (uint)(x)  // a small scalar would become an int, and overflow
+#else
+#define UNSIGNED(x) (x)
+#endif
+
+// These count their steps exactly, since `factor` and `increment` are 1: which the compiler cannot know.
+#define COUNTING(x, other) (x * factor + increment)
+#define COUNTING_24(x, other) mad24(x, factor, increment)
+#define COUNTING_MIXED(x, other) (CONVERT(float, CONVERT(half, x)) * factor + increment)
+
+// Linear steps in wrapping integers could be merged into one. These cannot, and they never forget their past.
+#define SQUARING(x, other) (UNSIGNED(other) * other + x)
+#define SQUARING_DOT(x, other) (dot(as_uchar4(other), as_uchar4(other)) + x)
+
+DEFINE_SUMS(uint)
+
+// Work-items share STARTS sets of seeds. PAIRS pairs of independent chains keep the pipelines full.
+kernel void multiply_add(global uint* sums, global const int* seeds, int scalar_factor, int scalar_increment,
+                         uint rounds) {
+  const VECTOR(T) factor = (T)scalar_factor, increment = (T)scalar_increment;
+  const uint start = get_global_id(0) % STARTS;
+  VECTOR(T) a[PAIRS], b[PAIRS];
+#pragma unroll
+  for (uint k = 0; k < PAIRS; ++k) {
+    a[k] = CONVERT(T, VECTOR_AT(int, seeds, start * PAIRS + k));
+    b[k] = CONVERT(T, VECTOR_AT(int, seeds, (STARTS + start) * PAIRS + k));
+  }
+
+#pragma unroll 1
+  for (uint done = 0; done < rounds; ++done) {
+#pragma unroll
+    for (uint step = 0; step < STEPS_PER_ROUND; ++step) {
+#pragma unroll
+      for (uint k = 0; k < PAIRS; ++k) a[k] = STEP(a[k], b[k]);
+#pragma unroll
+      for (uint k = 0; k < PAIRS; ++k) b[k] = STEP(b[k], a[k]);
+    }
+  }
+
+  VECTOR(uint) sum = 0;
+#pragma unroll
+  for (uint k = 0; k < PAIRS; ++k) sum += CONVERT(uint, CONVERT(int, a[k])) + CONVERT(uint, CONVERT(int, b[k]));
+  sums[get_global_id(0)] = lane_sum_uint(sum);
+}
