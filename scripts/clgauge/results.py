@@ -18,6 +18,7 @@ from clgauge.errors import InputError
 from clgauge.names import without_run_options
 
 MAX_FILE_BYTES = 64 * 2**20
+_NUMBERS = (float, int)  # and not bool
 _NANOSECONDS = {"ns": 1.0, "us": 1e3, "ms": 1e6, "s": 1e9}
 # No benchmark lies outside these, and the ratio of any two times inside them is a finite number.
 _SHORTEST_NS, _LONGEST_NS = 1e-12, 1e18
@@ -204,27 +205,38 @@ def _name_and_aggregate(entry: Entry, names: set[str]) -> tuple[str, str]:
 
 def _merge(name: str, entries: list[Entry], keep_fields: bool) -> Row:
     name = sys.intern(name)
-    merged = entries[0] if len(entries) == 1 else _median_fields(entries)
-    fields = merged if keep_fields else None
-    for entry in entries:
-        if entry.get("error_occurred") is True:
-            return Row(name, "failed", message=_as_text(entry.get("error_message")), fields=fields)
-    for entry in entries:
-        if entry.get("skipped") is True:
-            return Row(name, "skipped", message=_as_text(entry.get("skip_message")), fields=fields)
-    times = [time for entry in entries if (time := _time_ns(entry)) is not None]
-    if not times:
-        return Row(name, "failed", message=f"no usable time: {merged.get('real_time')}", fields=fields)
-    digests = {_as_text(entry.get("digest")) for entry in entries}
+    if len(entries) == 1:
+        return _read_entry(name, entries[0], keep_fields)
+    rows = [_read_entry(name, entry, keep_fields) for entry in entries]
+    for flag in ("error_occurred", "skipped"):
+        if flagged := [row for row, entry in zip(rows, entries, strict=True) if entry.get(flag)]:
+            return flagged[0]
+    timed = [row for row in rows if row.ok]
+    if not timed:
+        return rows[0]
+    fields, digests = _median_fields(entries), {row.digest for row in timed}
     return Row(
         name,
         "ok",
-        statistics.median(times),
-        p99_ns=_duration(merged.get("p99_ns")),
-        digest=(digests.pop() or None) if len(digests) == 1 else None,
-        unstable=any(entry.get("unstable") for entry in entries),
-        fields=fields,
+        statistics.median(row.time_ns for row in timed),
+        p99_ns=_duration(fields.get("p99_ns")),
+        digest=digests.pop() if len(digests) == 1 else None,
+        unstable=any(row.unstable for row in timed),
+        fields=fields if keep_fields else None,
     )
+
+
+def _read_entry(name: str, entry: Entry, keep_fields: bool) -> Row:
+    fields = entry if keep_fields else None
+    if entry.get("error_occurred"):
+        return Row(name, "failed", message=_as_text(entry.get("error_message")), fields=fields)
+    if entry.get("skipped"):
+        return Row(name, "skipped", message=_as_text(entry.get("skip_message")), fields=fields)
+    time_ns = _duration(entry.get("median_ns")) or _real_time_ns(entry)
+    if time_ns is None:
+        return Row(name, "failed", message=f"no usable time: {entry['real_time']}", fields=fields)
+    p99_ns, digest = _duration(entry.get("p99_ns")), _as_text(entry.get("digest")) or None
+    return Row(name, "ok", time_ns, "", p99_ns, digest, bool(entry.get("unstable")), fields)
 
 
 def _median_fields(entries: list[Entry]) -> Entry:
@@ -236,25 +248,21 @@ def _median_fields(entries: list[Entry]) -> Entry:
     return merged
 
 
-def _time_ns(entry: Entry) -> float | None:
-    median = _duration(entry.get("median_ns"))
-    if median is not None:
-        return median
+def _real_time_ns(entry: Entry) -> float | None:
     unit, time = _as_text(entry.get("time_unit", "ns")), entry.get("real_time", "absent")
     if unit not in _NANOSECONDS:
         raise ValueError(f"row {entry['name']} has the unknown time_unit {unit!r}")
-    if time is not None and type(time) not in (int, float):
+    if time is not None and type(time) not in _NUMBERS:
         raise ValueError(f"row {entry['name']} has no number for real_time")
     return _duration((_finite(time) or 0.0) * _NANOSECONDS[unit])
 
 
-def _duration(value: object) -> float | None:
-    number = _finite(value)
-    return number if number is not None and _SHORTEST_NS < number < _LONGEST_NS else None
+def _duration(value: Any) -> float | None:
+    return float(value) if type(value) in _NUMBERS and _SHORTEST_NS < value < _LONGEST_NS else None
 
 
 def _finite(value: Any) -> float | None:
-    return float(value) if type(value) in (float, int) and abs(value) <= sys.float_info.max else None
+    return float(value) if type(value) in _NUMBERS and abs(value) <= sys.float_info.max else None
 
 
 def _as_text(value: object) -> str:

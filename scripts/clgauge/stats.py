@@ -17,6 +17,7 @@ Labels = NDArray[np.integer[Any]]
 
 _LEAST_VARIANCE = 1e-4**2  # Equal times show a coarse timer, not a perfect measurement.
 _FEWEST_ROWS_TO_POOL = 8
+_FEWEST_TO_DROP_ONE = 5
 _PRIOR_FREEDOMS = np.geomspace(10, 0.1, 50)
 _MAD_TO_DEVIATION = 1 / special.ndtri(0.75)
 
@@ -63,7 +64,7 @@ def critical(alpha: float, freedom: ArrayLike = 1e9) -> Array:
 
 def shift(blocks: Sequence[tuple[Array, Array]], kinds: Labels) -> Shift:
     """Yuen's test of old against new within each block, with variances moderated among rows of a kind."""
-    old, new, blocks_used = _level_blocks(blocks)
+    old, new, blocks_used = _level_blocks([_without_strays(*block) for block in blocks])
     (old_mean, old_squares, old_size), (new_mean, new_squares, new_size) = _yuen(old), _yuen(new)
     weight = _divide(1, old_size) + _divide(1, new_size)
     pooled_freedom = old_size + new_size - 2
@@ -139,6 +140,22 @@ def _trimmed(logs: Array, cut: Labels) -> tuple[Array, Array, Labels]:
 def _yuen(logs: Array) -> tuple[Array, Array, Labels]:
     # Trimming more would cut off a second mode, and with it the noise that this mode causes.
     return _trimmed(logs, count(logs) // 10)
+
+
+def _without_strays(old: Array, new: Array) -> tuple[Array, Array]:
+    """Drops a side's slowest process if it lies further above all the others than those lie apart.
+
+    A second mode that could pass for a change is never dropped, since the other side has it too.
+    """
+    if min(len(old), len(new)) < _FEWEST_TO_DROP_ONE:
+        return old, new
+    sides = [-np.sort(-logs, axis=0) for logs in (old, new)]  # slowest first, NaN last
+    others = np.vstack([logs[1:] for logs in sides])
+    fence = 2 * np.fmax.reduce(others) - np.fmin.reduce(others)
+    enough = np.minimum(count(old), count(new)) >= _FEWEST_TO_DROP_ONE
+    for logs in sides:
+        logs[0, enough & (logs[0] > fence)] = np.nan
+    return sides[0], sides[1]
 
 
 def _level_blocks(blocks: Sequence[tuple[Array, Array]]) -> tuple[Array, Array, Labels]:

@@ -30,6 +30,14 @@ def faulty(fault="", **settings):
     return {**only_driver(FAULT_DRIVER), "CLFAULT_REAL": pocl_library(), "CLFAULT": fault, **named}
 
 
+def script_as_bench(folder, lines):
+    """The environment in which clgauge runs these shell lines for bench. They know the real one as $bench."""
+    script = folder / "wrapped-bench"
+    script.write_text(f"#!/bin/bash\nbench='{BENCH}'\n{lines}\n")
+    script.chmod(0o755)
+    return {"CLGAUGE_BENCH": str(script)}
+
+
 def environment(changes=None):
     """PoCL is the only driver, so that the tests mean the same on a machine with a GPU."""
     return {**os.environ, **only_driver(pocl_library()), "CLGAUGE_BENCH": str(BENCH), **(changes or {})}

@@ -22,8 +22,12 @@ class Move(NamedTuple):
     low: float
     high: float
 
+    def ratios(self) -> tuple[float, float, float]:
+        ratio, low, high = stats.ratios(np.array([self.change, self.low, self.high])).tolist()
+        return ratio, low, high
+
     def verdict(self, threshold: float) -> Verdict:
-        return timing_verdict(*stats.ratios(np.array(self[2:])), threshold)
+        return timing_verdict(*self.ratios(), threshold)
 
     def matters(self, threshold: float) -> bool:
         return self.verdict(threshold) in ("slower", "faster")
@@ -61,8 +65,8 @@ def _faint_moves(levels: Array, offset: int, step_margin: float, threshold: floa
     gap, split_variance = gaps[best], split_variances[best]
 
     positions = np.linspace(-0.5, 0.5, size)
-    trend_variance = 1 / (positions @ positions)
-    rise = (positions @ levels) * trend_variance
+    trend_variance = 1 / float(positions @ positions)
+    rise = float(positions @ levels) * trend_variance
     trend = move(0, size - 1, rise, trend_variance)
     if rise**2 / trend_variance >= gap**2 / split_variance and trend.matters(threshold):
         return [trend]

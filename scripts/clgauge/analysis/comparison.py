@@ -98,5 +98,6 @@ def _only_setup(processes: Sequence[Process], side: str) -> Setup:
     mix = f"devices ({listed(devices)})" if len(devices) > 1 else f"drivers ({listed(drivers)})"
     first, second = (setup.processes[0].path for setup in setups[:2])
     raise InputError(
-        f"the {side} results mix {mix}, as in {first} and {second}; name a folder of one, or use clgauge history"
+        f"the {side} results mix {mix}, as in {first} and {second}; "
+        "name a folder of one, or use clgauge history"
     )

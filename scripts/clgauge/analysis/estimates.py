@@ -37,7 +37,7 @@ class Timings:
         self.kinds = row_kinds(dict(zip(self.names, np.exp(stats.typical(self._logs)), strict=True)))
 
     def of(self, processes: Sequence[Process]) -> Array:
-        return self._logs[[self._lines[process] for process in processes]]
+        return np.asarray(self._logs[[self._lines[process] for process in processes]])
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,6 @@ from itertools import pairwise
 
 import numpy as np
 
-from clgauge import stats
 from clgauge.analysis import verdicts
 from clgauge.analysis.change_points import Move, find_moves
 from clgauge.analysis.differences import differences, listed, mixed_settings
@@ -18,6 +17,7 @@ from clgauge.analysis.summary import RowSummary
 from clgauge.analysis.verdicts import DEFAULT_THRESHOLD, WORST_FIRST, Verdict
 from clgauge.names import is_control
 from clgauge.results import Process
+from clgauge.units import counted
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,19 @@ class DeviceHistory:
     def title(self) -> str:
         return ", ".join(filter(None, [self.device or "unknown device", self.platform]))
 
+    @property
+    def outstanding(self) -> list[Change]:
+        """The changes for the worse that the newest build still has, worst first."""
+        return sorted((change for change in self.changes if change.open and not change.control), key=_severity)
+
+    @property
+    def headline(self) -> str:
+        if not self.changes:
+            return "No change found."
+        changed, worse = ({change.name for change in found} for found in (self.changes, self.outstanding))
+        still = f"{len(worse)} still worse" if worse else "none is still worse"
+        return f"{counted(len(changed), 'row')} changed; {still} in the newest build."
+
 
 def history(processes: Sequence[Process], *, threshold: float = DEFAULT_THRESHOLD) -> list[DeviceHistory]:
     return [
@@ -78,13 +91,13 @@ def _device_history(setups: list[Setup], threshold: float) -> DeviceHistory:
     steps = steps_between(setups)
     changes = [*_timing_changes(setups, steps, threshold), *_outcome_changes(setups)]
     positions = {setup.label: position for position, setup in enumerate(setups)}
-
-    def order(change: Change) -> tuple[int, int, float]:
-        size = abs(math.log(change.ratio or 1))
-        return positions[change.version], WORST_FIRST.index(change.verdict), -size
-
+    changes.sort(key=lambda change: (positions[change.version], _severity(change)))
     notes = list(_notes(setups, steps, {change.version for change in changes}))
-    return DeviceHistory(setups[0].device, setups[-1].platform, setups, sorted(changes, key=order), notes)
+    return DeviceHistory(setups[0].device, setups[-1].platform, setups, changes, notes)
+
+
+def _severity(change: Change) -> tuple[bool, int, float]:
+    return change.control, WORST_FIRST.index(change.verdict), -abs(math.log(change.ratio or 1))
 
 
 def _timing_changes(setups: Sequence[Setup], steps: Steps, threshold: float) -> Iterator[Change]:
@@ -104,7 +117,7 @@ def _with_recoveries(
     outstanding: list[Change] = []
     loss = worst_loss = 0.0
     for move in moves:
-        ratio, low, high = stats.ratios(np.array([move.change, move.low, move.high])).tolist()
+        ratio, low, high = move.ratios()
         change = Change(
             name, move.verdict(threshold), labels[move.end], labels[move.start], ratio, (low, high)
         )
@@ -149,16 +162,16 @@ def _outcome_changes(setups: Sequence[Setup]) -> Iterator[Change]:
 def _notes(setups: Sequence[Setup], steps: Steps, changed_in: set[str]) -> Iterator[str]:
     if len(setups) == 1:
         yield "These results name only one driver build, so there is nothing to compare."
-    untested = (np.isfinite(steps.change).any(axis=1) & np.isnan(steps.low).all(axis=1)).nonzero()[0]
-    if len(untested):
+    untested = np.isfinite(steps.change).any(axis=1) & np.isnan(steps.low).all(axis=1)
+    if labels := {setups[index].label for index in np.flatnonzero(untested).tolist()}:
         yield (
-            f"Times were not judged at {listed({setups[index].label for index in untested})}: that takes "
+            f"Times were not judged at {listed(labels)}: that takes "
             f"several processes a build, or more than {FEWEST_STEPS_FOR_SCATTER} builds."
         )
     for old, new in pairwise(setups):
         before, after = verdicts.revisions(old.processes), verdicts.revisions(new.processes)
         if revised := {family for family in after if len(after[family] | before.get(family, set())) > 1}:
-            yield f"At {new.label}, the benchmarks of {listed(revised)} changed, so that step is not compared."
+            yield f"At {new.label} the benchmarks of {listed(revised)} changed, so that step is left out."
         if new.label not in changed_in:
             continue
         if pair(old.processes, new.processes).by == "nothing":

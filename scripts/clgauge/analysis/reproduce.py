@@ -29,7 +29,7 @@ def _environment(process: Process) -> list[str]:
     settings = [f"{key[4:]}={process.text(key)}" for key in process.context if key.startswith("env.")]
     with suppress(ValueError):  # Unbalanced quotes: not what `clgauge run` wrote.
         settings += shlex.split(process.text("clgauge.environment"))
-    values = dict(match.groups() for match in map(_ASSIGNMENT.fullmatch, settings) if match)
+    values = {match[1]: match[2] for match in map(_ASSIGNMENT.fullmatch, settings) if match}
     return [f"{name}={shlex.quote(value)}" for name, value in values.items()]
 
 

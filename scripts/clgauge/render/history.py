@@ -32,10 +32,10 @@ def print_history(histories: Sequence[DeviceHistory], format: Format, *, everyth
 
 
 def _write(document: Document, device: DeviceHistory, everything: bool) -> None:
-    document.title(device.title, 1 if _still_worse(device) else 0)
+    document.title(device.title, 1 if device.outstanding else 0)
     labels = [setup.label or "unknown" for setup in device.setups]
     drivers = ", ".join(labels) if len(labels) <= _MOST_LABELS else f"{labels[0]} to {labels[-1]}"
-    document.lines([_headline(device), f"{counted(len(labels), 'driver build')}: {drivers}"])
+    document.lines([device.headline, f"{counted(len(labels), 'driver build')}: {drivers}"])
     for version, changes in grouped(device.changes, lambda change: change.version).items():
         groups = grouped(changes, _wording)
         document.heading(
@@ -54,19 +54,9 @@ def _write(document: Document, device: DeviceHistory, everything: bool) -> None:
         document.lines(device.notes)
 
 
-def _still_worse(device: DeviceHistory) -> list[str]:
-    return list(dict.fromkeys(change.name for change in device.changes if change.open and not change.control))
-
-
-def _headline(device: DeviceHistory) -> str:
-    if not device.changes:
-        return "No change found."
-    changed = counted(len({change.name for change in device.changes}), "row")
-    return f"{changed} changed; {len(_still_worse(device)) or 'none'} not recovered in the newest build."
-
-
 def _wording(change: Change) -> str:
-    return "recovered" if change.recovered and change.verdict == "faster" else change.verdict
+    wording = "recovered" if change.recovered and change.verdict == "faster" else change.verdict
+    return f"{wording} (control)" if change.control else wording
 
 
 def _story(change: Change) -> str:
@@ -85,5 +75,5 @@ def _device_record(device: DeviceHistory) -> Record:
 
 
 def _as_case(device: DeviceHistory) -> Case:
-    names = _still_worse(device)
-    return Case("history", device.title, 1 if names else 0, _headline(device), ", ".join(names))
+    names = dict.fromkeys(change.name for change in device.outstanding)
+    return Case("history", device.title, 1 if names else 0, device.headline, ", ".join(names))

@@ -1,0 +1,35 @@
+"""`clgauge report`: results as one HTML page."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from clgauge.options import DEFAULT_THRESHOLD_PERCENT, AcrossDevicesOption, ThresholdOption
+from clgauge.output import refuse_to_overwrite, write_whole
+
+
+def report(
+    results: Annotated[
+        list[Path], typer.Argument(metavar="RESULTS...", help="Files or folders. Two are old and new.")
+    ],
+    out: Annotated[Path, typer.Option("--out", "-o", metavar="FILE.html", help="Where to write.")] = Path(
+        "report.html"
+    ),
+    threshold: ThresholdOption = DEFAULT_THRESHOLD_PERCENT,
+    across_devices: AcrossDevicesOption = False,
+) -> None:
+    """Write one page that works offline, on one run, old against new, or a history.
+
+    \b
+    Examples:
+      clgauge report before after -o report.html
+      clgauge report results -o history.html
+    """
+    from clgauge.report.page import render_page
+    from clgauge.study import read_study
+
+    study = read_study(results, threshold / 100, across_devices)
+    refuse_to_overwrite(out, study.inputs)
+    write_whole(out, render_page(study).encode())
+    print(out)

@@ -1,0 +1,45 @@
+"""`clgauge run`: record one driver."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from clgauge.recording.options import DEFAULT_TIMEOUT, DRIVER_HELP, BenchFlags, Timeout
+
+
+def run(
+    flags: BenchFlags = None,
+    rounds: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="N", help="Exactly N processes. Default: 5, and more for noisy rows."),
+    ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Add the files here. Default: a new folder under results/."),
+    ] = None,
+    label: Annotated[str, typer.Option(metavar="TEXT", help="A note to store with the results.")] = "",
+    timeout: Timeout = DEFAULT_TIMEOUT,
+    driver: Annotated[Path | None, typer.Option(metavar="PATH", help=DRIVER_HELP)] = None,
+) -> None:
+    """Record several fresh processes of bench, and print their folder. Exits 1 if a row fails.
+
+    \b
+    Examples:
+      clgauge run --out before
+      clgauge run --driver /opt/pocl-7.1 --label nightly -- --benchmark_filter=count
+    """
+    from clgauge.recording.drivers import find_driver
+    from clgauge.recording.rounds import record_default_rounds, record_full_rounds
+    from clgauge.recording.store import Store, new_run_id
+    from clgauge.recording.workspace import open_workspace
+
+    chosen = find_driver(driver) if driver else None
+    with open_workspace(flags, timeout) as workspace:
+        recorder = workspace.recorder(Store(new_run_id(), out), chosen, {"clgauge.label": label})
+        if rounds:
+            record_full_rounds(recorder, rounds)
+        else:
+            record_default_rounds(recorder)
+    print(recorder.store.folder)
+    raise typer.Exit(1 if recorder.failed_rows or recorder.failed_at_exit else 0)

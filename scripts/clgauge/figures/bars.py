@@ -1,0 +1,138 @@
+"""One bar for each row that stands alone, such as the costs of launches and builds."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from clgauge.analysis.setups import grouped
+from clgauge.analysis.summary import RowSummary
+from clgauge.figures.canvas import COLOURS, GREY, INK, VERMILION, Chart, Legend, key, swatch
+from clgauge.figures.lines import IN_CACHE, RANGE
+from clgauge.figures.listing import MOST_ROWS, Listing, by_family, pages
+from clgauge.figures.measures import BANDWIDTH, TIME, Device, Measure, Range, in_cache, rate_of
+from clgauge.figures.series import nearest
+from clgauge.figures.ticks import Scale, value_scale
+
+_HATCH = "/////"
+_BAR_HEIGHT = 0.15
+_WIDEST_LINEAR_RANGE = 50
+
+
+@dataclass
+class Bar:
+    source: int
+    status: str
+    value: Range | None
+    text: str  # the value, or why there is none
+    in_cache: bool = False
+
+
+@dataclass(kw_only=True)
+class BarChart(Chart):
+    rows: dict[str, list[Bar]]  # by label
+    sources: list[str]
+    scale: Scale
+    peaks: dict[str, tuple[int, float]]  # the source and the rate, by the legend's text
+
+    @property
+    def bars(self) -> list[Bar]:
+        return [bar for bars in self.rows.values() for bar in bars]
+
+    def draw(self) -> Figure:
+        count = len(self.sources)
+        height = 0.07 + _BAR_HEIGHT * count
+        remarks = [bar.text for bar in self.bars if bar.value]
+        x_label = "logarithmic scale" if self.scale.logarithmic else ""
+        listing = Listing(self, list(self.rows), remarks, height, self._legend(), x_label)
+        self.scale.thinned(listing.width).apply(listing.axes, "x")
+        thickness = _BAR_HEIGHT / height
+        for row, bars in enumerate(self.rows.values()):
+            for bar in bars:
+                y = row + (bar.source - (count - 1) / 2) * thickness
+                if bar.value:
+                    self._draw_bar(listing.axes, bar, bar.value, y, thickness * 0.85)
+                    listing.remark(y, bar.text)
+                else:
+                    listing.explain(y, bar.text, VERMILION if bar.status == "failed" else GREY)
+        for source, peak in self.peaks.values():
+            listing.axes.axvline(peak, color=self._peak_colour(source), linestyle=":")
+        return listing.figure
+
+    def _peak_colour(self, source: int) -> str:
+        return COLOURS[source] if len(self.sources) > 1 else GREY
+
+    def _draw_bar(self, axes: Axes, bar: Bar, value: Range, y: float, thickness: float) -> None:
+        colour, start = COLOURS[bar.source], self.scale.limits[0]
+        fill, hatch = ("white", _HATCH) if bar.in_cache else (colour, None)
+        axes.barh(y, value.typical - start, thickness, start, fc=fill, ec=colour, hatch=hatch, linewidth=0.6)
+        if value.low < value.high:
+            axes.plot([value.low, value.high], [y, y], color=INK, linewidth=1.2)
+
+    def _legend(self) -> Legend:
+        legend: Legend = {}
+        if len(self.sources) > 1:
+            legend |= {source: swatch(colour) for source, colour in zip(self.sources, COLOURS, strict=False)}
+        legend |= {text: key(self._peak_colour(at), linestyle=":") for text, (at, _) in self.peaks.items()}
+        if any(bar.value and bar.value.low < bar.value.high for bar in self.bars):
+            legend[RANGE] = key(INK, linestyle="-", linewidth=1.2)
+        if any(bar.in_cache for bar in self.bars):
+            legend[IN_CACHE] = swatch("white", edgecolor=GREY, hatch=_HATCH)
+        return legend
+
+
+def bar_charts(device: Device, row_names: Sequence[str]) -> Iterator[BarChart]:
+    for family, members, label in by_family(row_names):
+        for measure, alike in _by_measure(device, members).items():
+            if measure == TIME:
+                alike.sort(
+                    key=lambda name: time.typical if (time := TIME.of(device.rows(name)[-1])) else math.inf
+                )
+            for page in pages(alike, 2 * MOST_ROWS // (len(device.sources) + 1)):
+                yield _chart(device, family, measure, {label(name): name for name in page})
+
+
+def _by_measure(device: Device, members: list[str]) -> dict[Measure, list[str]]:
+    """A rate has its own figure if several rows share it. A row without a time joins its likeliest one."""
+    rates = {name: next(filter(None, map(rate_of, device.rows(name))), TIME) for name in members}
+    timed = [name for name in members if any(row.status == "ok" for row in device.rows(name))]
+    uses = Counter(rates[name] for name in timed)
+    measures = {name: rates[name] if uses[rates[name]] > 1 or len(timed) == 1 else TIME for name in timed}
+    return grouped(members, lambda name: measures.get(name) or measures.get(nearest(name, timed), TIME))
+
+
+def _chart(device: Device, family: str, measure: Measure, names: dict[str, str]) -> BarChart:
+    sources = list(enumerate(device.sources))
+    rows = {
+        label: [_bar(index, source.rows[name], measure) for index, source in sources if name in source.rows]
+        for label, name in names.items()
+    }
+    peaks = {
+        device.peak_text(source, resource, measure.format(peak)): (index, peak)
+        for index, source in sources
+        for resource, peak in source.peaks(list(names.values()), measure).items()
+    }
+    values = [value for bars in rows.values() for bar in bars for value in bar.value or ()]
+    values += [peak for _, peak in peaks.values()]
+    wide = bool(values) and max(values) > _WIDEST_LINEAR_RANGE * min(values)
+    return BarChart(
+        name=f"{family} {measure.name} bars",
+        title=f"{family}: {measure.name}",
+        subtitle=device.caption,
+        rows=rows,
+        sources=[source.label for source in device.sources],
+        scale=value_scale(values, measure.format, logarithmic=wide),
+        peaks=peaks,
+    )
+
+
+def _bar(source: int, row: RowSummary, measure: Measure) -> Bar:
+    if row.status != "ok":
+        return Bar(source, row.status, None, f"{row.status}: {row.message}")
+    shown = dict.fromkeys((measure, rate_of(row) or TIME, TIME))
+    texts = [each.format(value.typical) for each in shown if (value := each.of(row))]
+    text = ", ".join(texts + ["unstable"] * row.unstable)
+    return Bar(source, row.status, measure.of(row), text, BANDWIDTH in shown and in_cache(row))

@@ -1,0 +1,203 @@
+"""What all figures share: the style, the title, legend and notes around the panels, and saving.
+
+Layout is in inches from measured text, which takes half the time of matplotlib's layout engines.
+"""
+
+import io
+import os
+import signal
+import textwrap
+import warnings
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from functools import cache
+from itertools import repeat
+from typing import Any
+
+import matplotlib.style
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+from matplotlib.path import Path
+from matplotlib.textpath import text_to_path
+
+from clgauge.safe_text import printable
+
+# Okabe and Ito's colours, which stay apart under every common kind of colour blindness.
+BLUE, ORANGE, GREEN, VERMILION, PURPLE, SKY = "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9"
+INK, GREY, FAINT = "#1a1a1a", "#666666", "#e6e6e6"
+COLOURS = (BLUE, ORANGE, GREEN, VERMILION, PURPLE, SKY, INK)
+MARKERS = ("o", "s", "^", "D", "v", "P", "h")
+_STRUCK_CIRCLE = Path.make_compound_path(Path.unit_circle(), Path([(-1, -1), (1, 1)]))
+STATUS_MARKERS: dict[str, dict[str, Any]] = {
+    "failed": {"marker": "x", "markersize": 8, "markeredgewidth": 2},
+    "skipped": {"marker": _STRUCK_CIRCLE, "markersize": 8, "markerfacecolor": "none"},
+}
+# A shape as well as a colour, so that neither is needed.
+VERDICT_STYLES = {
+    "broken": (VERMILION, "X"),
+    "changed": (PURPLE, "D"),
+    "slower": (VERMILION, "^"),
+    "faster": (BLUE, "v"),
+    "fixed": (GREEN, "P"),
+    "same": (INK, "o"),
+    "unclear": (GREY, "."),
+}
+
+FONT_SIZE = 9
+MARGIN = 0.15
+_MOST_WORKERS = 8
+_LINE_HEIGHT = 0.18
+_LEGEND_HANDLE = 0.6
+_STYLE = {
+    "axes.axisbelow": True,
+    "axes.edgecolor": GREY,
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "axes.titlelocation": "left",
+    "axes.titlesize": FONT_SIZE,
+    "axes.titleweight": "bold",
+    "axes.titley": 1.0,
+    "font.size": FONT_SIZE,
+    "grid.color": FAINT,
+    "lines.markersize": 5,
+    "savefig.dpi": 130,
+    "svg.fonttype": "none",  # text stays text: smaller, searchable, and drawn in any script
+    "svg.hashsalt": "clgauge",  # the same results give the same bytes
+    "text.color": INK,
+    "text.parse_math": False,  # a `$` in a row's name is a dollar sign
+}
+
+Legend = dict[str, Artist]
+
+
+@dataclass(kw_only=True)
+class Chart(ABC):
+    name: str  # the file's stem
+    title: str
+    subtitle: str
+
+    @abstractmethod
+    def draw(self) -> Figure: ...
+
+    def frame(self, width: float, height: float, legend: Legend, notes: Sequence[str] = ()) -> "Frame":
+        """A figure with this chart's headings, and `height` inches left free for panels."""
+        room = width - 2 * MARGIN
+        subtitle, footer = _wrapped([self.subtitle], room), _wrapped(notes, room)
+        labels = [fitted(label, room - _LEGEND_HANDLE) for label in legend]
+        columns = _legend_columns(labels, room)
+        legend_top = MARGIN + 0.3 + _LINE_HEIGHT * len(subtitle)
+        header = legend_top + _LINE_HEIGHT * -(-len(labels) // columns) + 0.1
+        total = header + height + _LINE_HEIGHT * len(footer) + MARGIN
+
+        frame = Frame(Figure(figsize=(width, total)), header)
+        frame.write(MARGIN - header, [fitted(self.title, room * 0.65)], size=12, weight="bold")
+        frame.write(MARGIN + 0.26 - header, subtitle, color=GREY)
+        frame.write(height, footer, color=GREY)
+        if legend:
+            box = frame.figure.legend(
+                list(legend.values()),
+                ["label"] * len(labels),  # matplotlib would drop a label that starts with an underscore
+                loc="upper left",
+                bbox_to_anchor=(MARGIN / width, 1 - legend_top / total),
+                ncols=columns,
+                frameon=False,
+                borderpad=0,
+                borderaxespad=0,
+                columnspacing=1.6,
+                labelspacing=0.4,
+            )
+            for text, label in zip(box.get_texts(), labels, strict=True):
+                text.set_text(label)
+        return frame
+
+
+@dataclass
+class Frame:
+    """Places things by inches from the left edge, and from below the legend."""
+
+    figure: Figure
+    header: float
+
+    def panel(self, left: float, top: float, width: float, height: float) -> Axes:
+        across, down = self.figure.get_size_inches()
+        bottom = 1 - (self.header + top + height) / down
+        return self.figure.add_axes((left / across, bottom, width / across, height / down))
+
+    def write(self, top: float, lines: Sequence[str], **style: Any) -> None:
+        across, down = self.figure.get_size_inches()
+        for index, line in enumerate(lines):
+            y = 1 - (self.header + top + index * _LINE_HEIGHT) / down
+            self.figure.text(MARGIN / across, y, line, va="top", **style)
+
+
+def render(chart: Chart, file_format: str) -> bytes:
+    """The chart as `png` or `svg`, whatever the user's matplotlibrc says."""
+    image = io.BytesIO()
+    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        chart.draw().savefig(image, format=file_format, metadata={"Date": None})
+    return image.getvalue()
+
+
+def render_all(charts: Sequence[Chart], file_format: str) -> Iterator[bytes]:
+    """On several cores, because matplotlib takes a fifth of a second for each."""
+    workers = min(os.cpu_count() or 1, len(charts), _MOST_WORKERS)
+    # Ctrl-C is for the parent, which stops the workers.
+    with ProcessPoolExecutor(
+        workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)
+    ) as pool:
+        yield from pool.map(render, charts, repeat(file_format))
+
+
+def key(colour: str, marker: str = "", linestyle: Any = "", **style: Any) -> Line2D:
+    """A legend's sample of a line or a marker."""
+    return Line2D([], [], color=colour, marker=marker, linestyle=linestyle, **style)
+
+
+def swatch(colour: str, **style: Any) -> Patch:
+    """A legend's sample of an area."""
+    return Patch(facecolor=colour, **style)
+
+
+@cache
+def _character_width(character: str) -> float:
+    font = FontProperties(size=FONT_SIZE)
+    return float(text_to_path.get_text_width_height_descent(character, font, ismath=False)[0]) / 72
+
+
+def text_width(text: str) -> float:
+    """In inches."""
+    return sum(map(_character_width, text))
+
+
+def fitted(text: str, inches: float) -> str:
+    """A user's text as one printable line, with its middle left out if it is too wide."""
+    text = shown = printable(text)
+    keep = min(len(text), 200) // 2
+    while keep > 1 and (len(shown) > 200 or text_width(shown) > inches):
+        keep -= 1
+        shown = f"{text[:keep]}…{text[-keep:]}"
+    return shown
+
+
+def _legend_columns(labels: list[str], inches: float) -> int:
+    """The most that fit, given that matplotlib fills one column after the other."""
+    widths = [text_width(label) + _LEGEND_HANDLE for label in labels]
+    counts = range(len(labels), 1, -1)
+    return next((count for count in counts if sum(map(max, np.array_split(widths, count))) <= inches), 1)
+
+
+def _wrapped(paragraphs: Iterable[str], inches: float) -> list[str]:
+    columns = int(inches / text_width("0") * 1.12)
+    return [
+        fitted(line, inches)
+        for paragraph in paragraphs
+        for line in textwrap.wrap(printable(paragraph[:1000]), columns, max_lines=3, placeholder=" …")
+    ]

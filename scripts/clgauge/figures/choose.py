@@ -1,0 +1,94 @@
+"""The figures for a study, each under a file name of its own."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from clgauge.analysis.comparison import Comparison
+from clgauge.analysis.history import DeviceHistory
+from clgauge.analysis.setups import Setup, grouped, machine
+from clgauge.figures.bars import bar_charts
+from clgauge.figures.canvas import Chart
+from clgauge.figures.measures import Device, Source
+from clgauge.figures.ratios import ratio_charts
+from clgauge.figures.series import find_series, in_order
+from clgauge.figures.sweeps import sweep_charts
+from clgauge.figures.timelines import timeline_charts
+from clgauge.results import row_names
+from clgauge.safe_text import file_name
+from clgauge.study import Study, Subject, setups_of, title_of, with_counters
+from clgauge.units import counted
+
+MOST_DRIVERS = 6  # side by side in one figure
+
+
+def choose_charts(study: Study) -> list[Chart]:
+    """Changes first, then the measurements."""
+    charts: list[Chart] = []
+    devices = grouped(study.subjects, lambda subject: setups_of(subject)[-1].device)
+    for device, subjects in devices.items():
+        own = [chart for subject in subjects for chart in _change_charts(subject, len(subjects) > 1)]
+        own += _measurement_charts(_device(subjects))
+        for chart in own:
+            chart.name = f"{file_name(device)[:30]} {chart.name}" if len(devices) > 1 else chart.name
+        charts += own
+    _make_names_unique(charts)
+    return charts
+
+
+def _change_charts(subject: Subject, among_platforms: bool) -> Iterator[Chart]:
+    charts: Sequence[Chart] = ()
+    if isinstance(subject, Comparison):
+        charts = list(ratio_charts(subject, title_of(subject)))
+    elif isinstance(subject, DeviceHistory):
+        charts = list(timeline_charts(subject, title_of(subject)))
+    for chart in charts:
+        chart.name = f"{chart.name} {setups_of(subject)[-1].platform}" if among_platforms else chart.name
+        yield chart
+
+
+def _measurement_charts(device: Device) -> list[Chart]:
+    all_series = find_series(row_names(process for source in device.sources for process in source.processes))
+    alone = in_order(name for series in all_series if not series.axis for name in series.points)
+    charts = [*sweep_charts(device, [s for s in all_series if s.axis]), *bar_charts(device, alone)]
+    return sorted(charts, key=lambda chart: chart.title.partition(":")[0].split(" ")[0])
+
+
+def _device(subjects: list[Subject]) -> Device:
+    """With the newest drivers of each platform."""
+    first = subjects[0]
+    if len(subjects) == 1 and isinstance(first, Comparison):
+        sides = {"old": first.old, "new": first.new}
+        sources = [
+            _source(side, setup, first.old.device != first.new.device) for side, setup in sides.items()
+        ]
+        return Device(title_of(first), sources)
+    share = max(1, MOST_DRIVERS // len(subjects))
+    setups = [setup for subject in subjects for setup in setups_of(subject)[-share:]][-MOST_DRIVERS:]
+    sources = [Source(setup.label or "unknown driver", with_counters(setup).processes) for setup in setups]
+    total = sum(len(setups_of(subject)) for subject in subjects)
+    if total == 1:
+        return Device(_run_caption(setups[0]), sources)
+    drivers = (
+        counted(total, "driver") if total == len(setups) else f"the newest {len(setups)} of {total} drivers"
+    )
+    return Device(", ".join(filter(None, [setups[0].device, drivers])), sources)
+
+
+def _source(side: str, setup: Setup, name_device: bool) -> Source:
+    name = setup.title if name_device else setup.label
+    return Source(f"{side}: {name}" if name else side, with_counters(setup).processes)
+
+
+def _run_caption(setup: Setup) -> str:
+    hosts = {machine(process).host for process in setup.processes}
+    where = f" on {len(hosts)} hosts" if len(hosts) > 1 else ""
+    return f"{title_of(setup)}, {counted(len(setup.processes), 'process')}{where}"
+
+
+def _make_names_unique(charts: list[Chart]) -> None:
+    """Lower case, because some file systems ignore case. No cleaned name ends like a number added here."""
+    uses: Counter[str] = Counter()
+    for chart in charts:
+        name = file_name(chart.name.replace(".", "-")).lower()
+        uses[name] += 1
+        chart.name = name if uses[name] == 1 else f"{name}.{uses[name]}"

@@ -1,0 +1,110 @@
+"""The quantities that figures show, and the drivers that they are read from."""
+
+import statistics
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from clgauge.analysis.summary import RowSummary, summarize
+from clgauge.results import Process
+from clgauge.units import format_rate, format_time
+
+_SMALLEST, _LARGEST = 1e-30, 1e30  # no real rate is outside these, and a log axis needs room on both sides
+
+
+class Range(NamedTuple):
+    """A value, and its least and greatest over processes."""
+
+    typical: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Measure:
+    name: str
+    counter: str = ""  # the rate that it comes from
+    unit: str = ""  # what that rate counts; a time has none
+
+    def format(self, value: float) -> str:
+        return format_rate(value, self.unit) if self.unit else format_time(value)
+
+    def of(self, row: RowSummary) -> Range | None:
+        if row.status != "ok":
+            return None
+        times = Range(row.time_ns, row.low_ns, row.high_ns)
+        if not self.counter:
+            return times
+        rate = row.number(self.counter)
+        if rate is None or not _SMALLEST < rate < _LARGEST:
+            return None
+        work = rate * row.time_ns  # the same in every process
+        if self.unit:
+            return Range(rate, work / times.high, work / times.low)
+        return Range(*(1e9 * time / work for time in times))
+
+
+def item_rate(unit: str) -> Measure:
+    return Measure(f"{unit} rate", "items_per_second", unit)
+
+
+TIME = Measure("time")
+BANDWIDTH = Measure("bandwidth", "bytes_per_second", "B")
+LATENCY = Measure("time per load", "items_per_second")
+FLOP_RATE = item_rate("FLOP")
+
+
+def rate_of(row: RowSummary) -> Measure | None:
+    """What the row is about, if that is more than its time."""
+    unit = row.text("item_unit") or "item"
+    items = LATENCY if unit == "load" and "/bytes:" in row.name else item_rate(unit)
+    choices = (items, BANDWIDTH) if items in (LATENCY, FLOP_RATE) else (BANDWIDTH, items)
+    return next((measure for measure in choices if measure.of(row)), None)
+
+
+def in_cache(row: RowSummary) -> bool:
+    return row.status == "ok" and row.text("cache") == "warm"
+
+
+@dataclass
+class Source:
+    """One driver's processes, or one side of a comparison."""
+
+    label: str
+    processes: Sequence[Process]
+
+    @cached_property
+    def rows(self) -> dict[str, RowSummary]:
+        return summarize(self.processes)
+
+    def peak(self, resource: str) -> float | None:
+        """From the fullest processes, since one that repeats a few noisy rows may lack the best row."""
+        peaks = [
+            (len(process.rows), peak)
+            for process in self.processes
+            if isinstance(peak := process.context.get(f"clgauge.peak.{resource}"), int | float)
+            and _SMALLEST < peak < _LARGEST
+        ]
+        most_rows = max((rows for rows, _ in peaks), default=0)
+        return statistics.median(peak for rows, peak in peaks if rows == most_rows) if peaks else None
+
+    def peaks(self, names: Sequence[str], measure: Measure) -> dict[str, float]:
+        """The peaks that bound these rows in this measure, by resource."""
+        rows = [self.rows[name] for name in names if name in self.rows]
+        resources = sorted({row.text("limit") for row in rows if measure.unit and rate_of(row) == measure})
+        return {resource: peak for resource in resources if (peak := self.peak(resource))}
+
+
+@dataclass
+class Device:
+    """The sources that share figures, oldest first."""
+
+    caption: str
+    sources: list[Source]
+
+    def rows(self, *names: str) -> list[RowSummary]:
+        return [source.rows[name] for name in names for source in self.sources if name in source.rows]
+
+    def peak_text(self, source: Source, resource: str, value: str) -> str:
+        return f"{resource} peak {value}" + (f", {source.label}" if len(self.sources) > 1 else "")

@@ -1,0 +1,1 @@
+"""Recording: steering `bench` through fresh processes, and storing what they measured."""

@@ -1,0 +1,78 @@
+"""From the user's name for a driver to the environment in which the ICD loader loads that driver alone."""
+
+import os
+import shlex
+from dataclasses import dataclass
+from pathlib import Path
+
+from clgauge.errors import InputError
+
+_VENDORS = Path("etc/OpenCL/vendors")
+_MAX_ICD_BYTES = 8192
+
+
+@dataclass(frozen=True)
+class Driver:
+    path: Path  # as the user named it, but absolute
+    libraries: list[str]  # as the loader gets them: paths, or names for the dynamic linker to find
+    is_prefix: bool = False
+
+    @property
+    def environment(self) -> dict[str, str]:
+        """Refers to nothing temporary, so it serves a reproduce command too."""
+        # ocl-icd reads the first variable alone. Khronos's loader adds the second to the first, if that is
+        # a folder, whose name some versions want to end in a slash.
+        if len(self.libraries) == 1:
+            environment = dict.fromkeys(("OCL_ICD_VENDORS", "OCL_ICD_FILENAMES"), self.libraries[0])
+        else:
+            folder = self.path / _VENDORS if self.is_prefix else self.path
+            environment = {"OCL_ICD_VENDORS": f"{folder}/", "OCL_ICD_FILENAMES": ""}
+        # A driver in a prefix may need that prefix's C++ library, which is newer than the system's.
+        folders = [str(prefix / "lib") for prefix in self._prefixes()]
+        if folders:
+            search_path = filter(None, [*folders, os.environ.get("LD_LIBRARY_PATH")])
+            environment["LD_LIBRARY_PATH"] = os.pathsep.join(search_path)
+        return environment
+
+    @property
+    def shell_assignments(self) -> str:
+        return " ".join(f"{name}={shlex.quote(value)}" for name, value in self.environment.items())
+
+    def confirm(self, loaded: Path) -> None:
+        """Refuses a process that loaded another driver: loaders say nothing when they fall back."""
+        named = any((loaded.parent / library).resolve() == loaded.resolve() for library in self.libraries)
+        # A copied or unpacked prefix may still name a library of the original, or of the system.
+        if not named or (self.is_prefix and not loaded.resolve().is_relative_to(self.path.resolve())):
+            raise InputError(f"asked for the driver {self.path}, but bench loaded {loaded}")
+
+    def _prefixes(self) -> list[Path]:
+        places = [self.path, *map(Path, self.libraries)]
+        folders = (folder for place in places if place.is_absolute() for folder in (place, *place.parents))
+        below_root = (folder for folder in folders if folder != folder.parent)
+        return list(dict.fromkeys(folder for folder in below_root if (folder / _VENDORS).is_dir()))
+
+
+def find_driver(name: Path) -> Driver:
+    """`name` is an .icd file, a folder of them, a driver's library, or an install prefix."""
+    path = name.absolute()
+    if path.is_file():
+        return Driver(path, [_library_named_in(path) if path.suffix == ".icd" else str(path)])
+    if not path.is_dir():
+        raise InputError(
+            f"{name}: no such driver; give an .icd file, a folder of them, a library or a prefix"
+        )
+    is_prefix = (path / _VENDORS).is_dir()
+    files = sorted((path / _VENDORS if is_prefix else path).glob("*.icd"))
+    if not files:
+        raise InputError(f"{name}: no .icd file in this folder or in its {_VENDORS}")
+    return Driver(path, [_library_named_in(file) for file in files], is_prefix)
+
+
+def _library_named_in(icd: Path) -> str:
+    with icd.open(encoding="utf-8-sig", errors="surrogateescape") as file:
+        library = file.read(_MAX_ICD_BYTES).strip()
+    if not library or not library.isprintable():
+        raise InputError(
+            f"{icd}: an .icd file holds one line of UTF-8 text, the name of the driver's library"
+        )
+    return library

@@ -1,0 +1,63 @@
+"""How `ab` spends its budget on two drivers.
+
+It may look after every round and drop whichever rows are clear, because the comparison's intervals for
+interleaved rounds hold however often they are looked at.
+"""
+
+import random
+import time
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+
+from clgauge.analysis.comparison import Comparison
+from clgauge.recording.bench import STARTUP
+from clgauge.recording.recorder import Recorder
+from clgauge.recording.rounds import fitting, shuffled
+
+_LEAST_FULL_ROUNDS, _FULL_ROUNDS = 2, 4
+_ROUNDS_IN_BUDGET = 60  # Many short processes tell more than a few long ones.
+_MOST_ROUNDS = 200
+
+
+def interleave(sides: Sequence[Recorder], budget: float, judge: Callable[[], Comparison]) -> Comparison:
+    """A few rounds of all rows, then rounds of the unclear ones until none is left or the budget is spent."""
+    deadline = time.monotonic() + budget
+    every_row = list(dict.fromkeys(row for side in sides for row in side.rows))
+    rounds_by_row: Counter[str] = Counter()
+
+    def cost(row: str) -> float:
+        return sum(side.cost(row) for side in sides)
+
+    rows = every_row
+    for number in range(1, _MOST_ROUNDS + 1):
+        order = shuffled(rows)
+        for side in random.sample(sides, len(sides)):
+            side.record_round(order, f"round {number}")
+        rounds_by_row.update(rows)
+        comparison = judge()
+
+        left = deadline - time.monotonic()
+        can_afford_all = left - sum(side.expected_seconds(every_row) for side in sides) > budget / 2
+        if number < _LEAST_FULL_ROUNDS or (number < _FULL_ROUNDS and can_afford_all):
+            continue
+        startup = cost(STARTUP)
+        due = [
+            row
+            for row in most_due(comparison.unclear_rows, rounds_by_row, cost)
+            if startup + cost(row) < left
+        ]
+        if not due:
+            break
+        # The row that is most due always runs, however dear it is.
+        seconds = max(budget / _ROUNDS_IN_BUDGET - startup, startup, cost(due[0]))
+        rows = fitting(due, cost, min(seconds, left - startup))
+    return comparison
+
+
+def most_due(unclear: Sequence[str], rounds: Mapping[str, int], cost: Callable[[str], float]) -> list[str]:
+    """Orders the rows so that, over many rounds, the nth most suspicious gets 1/n of the first one's time.
+
+    Spending all on the first few would starve a slower row whose early rounds happened to look harmless.
+    """
+    rank = {row: place for place, row in enumerate(unclear, 1)}
+    return sorted(unclear, key=lambda row: rank[row] * rounds[row] * cost(row))

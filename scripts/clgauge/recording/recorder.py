@@ -1,0 +1,137 @@
+"""One driver's recording: rounds of fresh processes, in which a crash or a hang costs only its row."""
+
+import statistics
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from clgauge.recording.bench import STARTUP, Bench, DriverFailure, Outcome
+from clgauge.recording.display import Display
+from clgauge.recording.drivers import Driver
+from clgauge.recording.store import Store
+from clgauge.results import Process, read_process
+
+_IDENTITY = ("opencl.device_id", "opencl.driver_version", "opencl.driver_hash")
+_LEAST_COST = 0.02  # A row may begin and end unseen, between two looks at the progress file.
+
+
+class Recorder:
+    def __init__(
+        self,
+        bench: Bench,
+        driver: Driver | None,
+        store: Store,
+        display: Display,
+        added_context: Mapping[str, str],
+    ) -> None:
+        self.rows = bench.list_rows()
+        self.store = store
+        self.processes: list[Process] = []
+        self.failed_rows: set[str] = set()
+        self.failed_at_exit = False
+        self._bench = bench
+        self._driver = driver
+        self._display = display
+        self._added_context = added_context
+        self._first_context: dict[str, Any] = {}
+        self._rounds = 0
+        self._seconds: dict[str, list[float]] = defaultdict(list)
+
+    def record_round(self, rows: Iterable[str], title: str) -> None:
+        """Measures each row once, in this order, except those that this driver lacks or has failed."""
+        self._rounds += 1
+        pending = self._runnable(rows)
+        if pending:
+            self._display.begin_round(title, len(pending))
+        while pending:
+            pending = self._record_process(pending)
+
+    def expected_seconds(self, rows: Iterable[str]) -> float:
+        """How long a round of these rows would take."""
+        return sum(self.cost(row) for row in (STARTUP, *self._runnable(rows)))
+
+    def cost(self, row: str) -> float:
+        """In seconds. The first process also fills the kernel cache, so it counts only while it is alone."""
+        seconds = self._seconds[row]
+        return max(statistics.fmean(seconds[1:] or seconds or [0]), _LEAST_COST)
+
+    def _runnable(self, rows: Iterable[str]) -> list[str]:
+        runnable = set(self.rows) - self.failed_rows
+        return [row for row in rows if row in runnable]
+
+    def _record_process(self, rows: Sequence[str]) -> list[str]:
+        """Returns the rows that the process did not live to begin."""
+        outcome = self._bench.measure(rows, self._on_event)
+        if outcome.start is None:
+            raise DriverFailure(f"bench {outcome.ending} before it had opened the device")
+        document = outcome.document or {"context": outcome.start["context"], "benchmarks": []}
+        context = {**document["context"], **self._added_context, "clgauge.round": self._rounds}
+        entries = self._with_failure(document["benchmarks"], rows, outcome)
+        # Stored in bench's order, which tables and figures follow; `clgauge.rows` has the order of running.
+        position = {row: index for index, row in enumerate(self.rows)}
+        entries.sort(key=lambda entry: position[entry["run_name"]])
+        process = read_process(self.store.add(context, entries), fields=False)
+        self.processes.append(process)
+        for name in (STARTUP, *process.rows):
+            self._seconds[name].append(outcome.seconds[name])
+        for row in process.rows.values():
+            if row.status == "failed":
+                self.failed_rows.add(row.name)
+                self._display.say(f"failed: {row.name}: {row.message}")
+        stored = {entry["run_name"] for entry in entries}
+        return [row for row in rows if row not in stored]
+
+    def _with_failure(
+        self, entries: list[dict[str, Any]], rows: Sequence[str], outcome: Outcome
+    ) -> list[dict[str, Any]]:
+        """Adds a failed entry for the row that an unfinished process was at."""
+        measured = {entry["run_name"] for entry in entries}
+        unmeasured = [row for row in rows if row not in measured]
+        blamed = outcome.row or next(iter(unmeasured), None)
+        if blamed:
+            others = [entry for entry in entries if entry["run_name"] != blamed]
+            return [*others, _failed_entry(blamed, outcome.ending)]
+        if not outcome.exited_normally:
+            self.failed_at_exit = True
+            self._display.say(f"failed: after its last row, bench {outcome.ending}")
+        return entries
+
+    def _on_event(self, event: dict[str, Any]) -> None:
+        if event["event"] == "start":
+            self._confirm_setup(Path(event["driver_library"]), event["context"])
+        elif event["event"] == "begin":
+            self._display.begin_row(event["row"])
+        elif event["event"] == "end":
+            self._display.end_row()
+
+    def _confirm_setup(self, library: Path, context: dict[str, Any]) -> None:
+        if self._driver:
+            self._driver.confirm(library)
+        if not self._first_context:
+            self._first_context = context
+            self._display.say(_setup(context))
+        # After a GPU has fallen off the bus, bench would carry on with whichever device is left.
+        if any(context.get(key) != self._first_context.get(key) for key in _IDENTITY):
+            change = f"from {_setup(self._first_context)} to {_setup(context)}"
+            raise DriverFailure(f"the device or driver changed during the run, {change}")
+
+
+def _setup(context: Mapping[str, Any]) -> str:
+    return "{}, driver {} ({})".format(
+        *(context.get(f"opencl.{key}") for key in ("device_name", "driver_version", "driver_library"))
+    )
+
+
+def _failed_entry(row: str, message: str) -> dict[str, Any]:
+    return {
+        "name": row,
+        "run_name": row,
+        "run_type": "iteration",
+        "iterations": 0,
+        "real_time": 0,
+        "cpu_time": 0,
+        "time_unit": "ns",
+        "error_occurred": True,
+        "error_message": message,
+    }

@@ -1,0 +1,71 @@
+"""Which rows `run` measures, how often, and in what order."""
+
+import random
+import time
+from collections.abc import Callable, Iterable, Sequence
+
+from clgauge.names import family, is_control
+from clgauge.recording.bench import STARTUP
+from clgauge.recording.recorder import Recorder
+from clgauge.results import Process
+
+FULL_ROUNDS = 5
+EXTRA_ROUNDS = 25
+# With five processes a side, a row of a smaller spread than this already shows a change of about 2%.
+_QUIET_SPREAD = 0.005
+
+# For the whole run, and a little under the documented four and ten minutes.
+_GPU_SECONDS, _OTHER_SECONDS = 225, 570
+_LEAST_EXTRA_SECONDS = 20
+
+
+def shuffled(rows: Sequence[str]) -> list[str]:
+    """A fixed order would turn the effect of a row's predecessor into a bias that no spread reveals."""
+    return random.sample(rows, len(rows))
+
+
+def fitting(rows: Iterable[str], cost: Callable[[str], float], seconds: float) -> list[str]:
+    """Takes each row in turn for which there is time left."""
+    chosen = []
+    for row in rows:
+        if cost(row) <= seconds:
+            chosen.append(row)
+            seconds -= cost(row)
+    return chosen
+
+
+def noisy_rows(processes: Sequence[Process]) -> dict[str, float]:
+    """The rows that further processes would help, each with its spread."""
+    from clgauge.analysis.summary import summarize  # Slow to import, and `run --rounds` needs none of it.
+
+    return {
+        name: row.spread
+        for name, row in summarize(processes).items()
+        if row.status == "ok" and row.spread > _QUIET_SPREAD and not is_control(name)
+    }
+
+
+def record_full_rounds(recorder: Recorder, rounds: int) -> None:
+    for number in range(1, rounds + 1):
+        recorder.record_round(shuffled(recorder.rows), f"round {number} of {rounds}")
+
+
+def record_default_rounds(recorder: Recorder) -> None:
+    """The full rounds, then short processes of the noisy rows for about as long again."""
+    start = time.monotonic()
+    record_full_rounds(recorder, FULL_ROUNDS)
+    spreads = noisy_rows(recorder.processes)
+    spent = time.monotonic() - start
+    on_gpu = recorder.processes[0].text("opencl.device_type") == "gpu"
+    spare = min(max(spent, _LEAST_EXTRA_SECONDS), (_GPU_SECONDS if on_gpu else _OTHER_SECONDS) - spent)
+    deadline = time.monotonic() + spare
+
+    # Launch rows first: they are what drivers change most, and the next run is then sure to pick them too.
+    by_worth = sorted(spreads, key=lambda row: (family(row) != "launch", recorder.cost(row) / spreads[row]))
+    # Where starting up is dear, there are fewer processes, so that each still spends half its time on rows.
+    startup = recorder.cost(STARTUP)
+    rows = fitting(by_worth, recorder.cost, max(spare / EXTRA_ROUNDS - startup, startup))
+    for number in range(1, EXTRA_ROUNDS + 1):
+        if time.monotonic() + recorder.expected_seconds(rows) > deadline:
+            break
+        recorder.record_round(shuffled(rows), f"noisy rows, round {number} of at most {EXTRA_ROUNDS}")

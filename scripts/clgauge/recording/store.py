@@ -1,0 +1,66 @@
+"""Result files on disk: never overwritten, and whole or absent."""
+
+import json
+import os
+import secrets
+import tempfile
+import time
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from clgauge.errors import InputError
+from clgauge.safe_text import file_name
+
+_DEFAULT_ROOT = Path("results")
+
+
+def new_run_id() -> str:
+    """Sorts by time. Its random part keeps apart the tasks of a fleet that start in the same second."""
+    return f"{time.strftime('%Y%m%d-%H%M%S', time.gmtime())}-{secrets.token_hex(5)}"
+
+
+class Store:
+    """One run's files, in `out` or else in a new folder named after the device and the driver."""
+
+    def __init__(self, run_id: str, out: Path | None) -> None:
+        self.run_id = run_id
+        self._files = 0
+        self.folder = out
+        root = out or _DEFAULT_ROOT
+        try:  # Better refused now than after the first minute of measuring.
+            root.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=root, prefix=".").close()
+        except OSError as error:
+            cause = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
+            raise InputError(f"cannot record into {root}: {cause}") from error
+
+    def add(self, context: Mapping[str, Any], entries: list[dict[str, Any]]) -> Path:
+        self.folder = self.folder or self._default_folder(context)
+        self._files += 1
+        path = self.folder / f"{self.run_id}-{self._files:03}.json"
+        partial = path.with_name(f".{path.stem}.partial")
+        rows = ",\n".join(map(_compact, entries))
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            with partial.open("x", encoding="utf-8") as file:
+                file.write(f'{{"context":{_compact(context)},\n"benchmarks":[\n{rows}\n]}}\n')
+                file.flush()
+                os.fsync(
+                    file.fileno()
+                )  # A driver that is about to hang the machine must not take this along.
+            partial.rename(path)
+        except OSError as error:
+            raise InputError(f"cannot write {path}: {error.strerror}") from error
+        finally:
+            partial.unlink(missing_ok=True)
+        return path
+
+    def _default_folder(self, context: Mapping[str, Any]) -> Path:
+        device, version = (file_name(context[f"opencl.{key}"]) for key in ("device_name", "driver_version"))
+        label = context.get("clgauge.label")
+        return _DEFAULT_ROOT / device / version / (self.run_id + (f"-{file_name(label)}" if label else ""))
+
+
+def _compact(value: object) -> str:
+    return json.dumps(value, separators=(",", ":"))

@@ -1,0 +1,1 @@
+"""The HTML report: `findings` and `tables` say what it holds, and `page` fills the template."""

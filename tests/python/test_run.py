@@ -1,0 +1,186 @@
+"""`clgauge run` on PoCL, and on a PoCL that misbehaves."""
+
+import os
+import pty
+import resource
+import signal
+import subprocess
+import time
+
+import pytest
+from programs import CLGAUGE, environment, faulty, only_driver, script_as_bench, strict_json
+
+from clgauge.results import read_results
+
+ROUNDTRIP = "launch/roundtrip/wall"
+COUNT = "count/tuned/wall/n:1000"
+HOST_ROWS = ["--benchmark_filter=/host/", "--sizes=1000", "--trials=3"]  # need no compiler, so they are quick
+THREE_ROWS = [
+    "--benchmark_filter=^launch/roundtrip/wall|^count/(tuned|host)/wall",
+    "--sizes=1000",
+    "--trials=3",
+]
+
+
+def statuses(folder):
+    """Each row's status in every process that holds it."""
+    found = {}
+    for process in read_results(folder):
+        for row in process.rows.values():
+            found.setdefault(row.name, []).append((row.status, row.message))
+    return found
+
+
+def test_each_round_is_a_fresh_process_in_another_order(clgauge, tmp_path):
+    done = clgauge("run", "--rounds=4", "--label=../after reboot", "--", *HOST_ROWS, "--sizes=10,20,30")
+
+    assert done.returncode == 0, done.stderr
+    folder = tmp_path / done.stdout.strip()
+    processes = read_results(folder)
+    assert folder.parents[2] == tmp_path / "results"
+    assert folder.parent.name == processes[0].text("opencl.driver_version")
+    assert [process.context["clgauge.round"] for process in processes] == [1, 2, 3, 4]
+    assert {process.text("clgauge.label") for process in processes} == {"../after reboot"}
+    assert len({process.text("clgauge.run") for process in processes}) == 1
+    assert len({tuple(process.texts("clgauge.rows")) for process in processes}) > 1
+    assert len({tuple(process.rows) for process in processes}) == 1
+
+
+def test_a_second_run_into_one_folder_overwrites_nothing(clgauge, tmp_path):
+    command = ["run", "--rounds=1", "--out=öut put", "--", *HOST_ROWS]
+    clgauge(*command)
+    [first] = (tmp_path / "öut put").iterdir()
+    before = first.read_bytes()
+
+    assert clgauge(*command).returncode == 0
+    assert first.read_bytes() == before
+    assert len({process.text("clgauge.run") for process in read_results(tmp_path / "öut put")}) == 2
+
+
+def test_by_default_noisy_rows_get_more_rounds_and_control_rows_none(clgauge, tmp_path):
+    noisy = script_as_bench(tmp_path, 'CLFAULT_MICROSECONDS=$((RANDOM % 1000)) exec "$bench" "$@"')
+    rows = ["--benchmark_filter=^launch/roundtrip/wall|^count/host/", "--sizes=1000", "--trials=3"]
+
+    assert clgauge("run", "--out=out", "--", *rows, env=faulty("delay") | noisy).returncode == 0
+    found = statuses(tmp_path / "out")
+    assert len(found[ROUNDTRIP]) > 5
+    assert len(found["count/host/wall/n:1000"]) == 5
+
+
+@pytest.mark.parametrize(
+    ("fault", "timeout", "message"),
+    [
+        ("crash", 60, "crashed with SIGSEGV"),
+        ("hang", 4, "timed out after 4 s"),
+        ("hang_build", 4, "timed out after 4 s"),
+        ("corrupt", 60, "expected"),
+    ],
+)
+def test_a_misbehaving_driver_costs_one_row(clgauge, tmp_path, fault, timeout, message):
+    kernel = "void count(" if fault == "hang_build" else "count"
+    options = ["--rounds=2", f"--timeout={timeout}", "--out=out"]
+
+    done = clgauge("run", *options, "--", *THREE_ROWS, env=faulty(fault, kernel=kernel))
+
+    assert done.returncode == 1
+    assert f"failed: {COUNT}" in done.stderr
+    found = statuses(tmp_path / "out")
+    [(status, recorded_message)] = found.pop(COUNT)
+    assert status == "failed"
+    assert message in recorded_message
+    assert list(found.values()) == [[("ok", "")] * 2] * 2
+
+
+def test_a_crash_after_the_last_row_keeps_the_rows_and_fails_the_run(clgauge, tmp_path):
+    crashing = script_as_bench(tmp_path, '"$bench" "$@"; [[ $* == *--rows* ]] && kill -ABRT $$; exit 0')
+
+    done = clgauge("run", "--rounds=1", "--out=out", "--", *HOST_ROWS, env=crashing)
+
+    assert done.returncode == 1
+    assert "after its last row, bench crashed with SIGABRT" in done.stderr
+    assert all(found == [("ok", "")] for found in statuses(tmp_path / "out").values())
+
+
+def test_a_driver_replaced_during_the_run_stops_it(clgauge, tmp_path):
+    wrapper = " ".join(f"{name}='{value}'" for name, value in faulty().items())
+    upgrading = script_as_bench(tmp_path, f'[ -n "$(ls out)" ] && export {wrapper}; exec "$bench" "$@"')
+
+    done = clgauge("run", "--rounds=3", "--out=out", "--", *HOST_ROWS, env=upgrading)
+
+    assert done.returncode == 1
+    assert "the device or driver changed during the run" in done.stderr
+    assert len(read_results(tmp_path / "out")) == 1
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupt_leaves_whole_files_and_nothing_else(tmp_path, stop):
+    out, scratch = tmp_path / "out", tmp_path / "scratch"
+    scratch.mkdir()
+    command = [*CLGAUGE, "run", "--rounds=10000", f"--out={out}", "--", *HOST_ROWS]
+    env = environment({"TMPDIR": str(scratch)})
+    with subprocess.Popen(command, env=env, stderr=subprocess.DEVNULL, start_new_session=True) as run:
+        while run.poll() is None and len(list(out.glob("*.json"))) < 2:
+            time.sleep(0.02)
+        os.killpg(run.pid, stop)
+
+    assert run.returncode == 130
+    assert all(strict_json(path)["benchmarks"] for path in out.iterdir())
+    assert not list(scratch.iterdir())
+    with pytest.raises(ProcessLookupError):
+        os.killpg(run.pid, 0)
+
+
+@pytest.mark.parametrize("full_for_bench", [False, True])
+def test_a_full_disk_leaves_no_partial_file_and_blames_no_row(clgauge, tmp_path, full_for_bench):
+    def allow_only_small_files():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (3000, resource.RLIM_INFINITY))
+
+    limit = "trap '' XFSZ" if full_for_bench else "ulimit -f unlimited"
+    bench = script_as_bench(tmp_path, f'{limit}; exec "$bench" "$@"')
+
+    flags = [*HOST_ROWS, "--sizes=1,2,3,4,5"]
+    done = clgauge(
+        "run", "--rounds=1", "--out=out", "--", *flags, env=bench, preexec_fn=allow_only_small_files
+    )
+
+    assert done.returncode == 2
+    assert "cannot write" in done.stderr
+    assert not list((tmp_path / "out").iterdir())
+
+
+def test_on_a_terminal_the_bar_names_the_row_that_hangs(tmp_path):
+    ours, theirs = pty.openpty()
+    command = [*CLGAUGE, "run", "--rounds=1", "--timeout=30", "--", f"--benchmark_filter=^{ROUNDTRIP}"]
+    env = environment({**faulty("hang_build"), "TERM": "xterm", "COLUMNS": "100"})
+    with subprocess.Popen(command, env=env, cwd=tmp_path, stderr=theirs) as run:
+        os.close(theirs)
+        shown = b""
+        while ROUNDTRIP.encode() not in shown:
+            shown += os.read(ours, 4096)
+        run.terminate()
+    os.close(ours)
+
+    assert b"round 1 of 1" in shown
+    assert b"timed out" not in shown
+
+
+@pytest.mark.parametrize(
+    ("arguments", "env", "cause"),
+    [
+        (["--", "--benchmark_filter=no_such_row"], {}, "no_such_row"),
+        (["--", "--no_such_flag"], {}, "--no_such_flag"),
+        (["--", "--benchmark_out=mine.json"], {}, "--benchmark_out cannot be passed"),
+        (["--out=/dev/null"], {}, "it is not a folder"),
+        (["--driver=nowhere"], {}, "nowhere: no such driver"),
+        ([], {"CLGAUGE_BENCH": "nowhere"}, "CLGAUGE_BENCH names no program"),
+        ([], only_driver("/nowhere/libgone.so"), "libgone.so failed to load"),
+        ([], {"SLURM_STEP_GPUS": "0"}, "--device=gpu matches no device"),
+    ],
+)
+def test_bad_input_gets_one_line_and_leaves_nothing(clgauge, tmp_path, arguments, env, cause):
+    done = clgauge("run", *arguments, env=env)
+
+    assert done.returncode == 2
+    [line] = done.stderr.splitlines()
+    assert cause in line
+    assert not list(tmp_path.iterdir())

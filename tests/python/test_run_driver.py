@@ -1,0 +1,111 @@
+"""Naming a driver, under each ICD loader.
+
+CLGAUGE_TEST_LOADER may name Khronos's libOpenCL.so.1, and CLGAUGE_TEST_PREFIXES conda prefixes with drivers.
+"""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from programs import BENCH, FAULT_DRIVER, POCL, execute, pocl_library
+
+from clgauge.errors import InputError
+from clgauge.recording.drivers import find_driver
+from clgauge.results import read_results
+
+KHRONOS_LOADER = Path(os.environ.get("CLGAUGE_TEST_LOADER", "/usr/local/cuda/lib64/libOpenCL.so.1"))
+PREFIXES = [
+    Path(prefix) for prefix in os.environ.get("CLGAUGE_TEST_PREFIXES", "").split(os.pathsep) if prefix
+]
+ONE_ROW = ["--benchmark_filter=^count/host/", "--sizes=10", "--trials=1"]
+
+
+@pytest.fixture(params=["system", "khronos"])
+def loader(request):
+    """The environment for that loader, with PoCL registered in both ways, as the driver not to load."""
+    if request.param == "khronos" and not KHRONOS_LOADER.exists():
+        pytest.skip("no Khronos loader")
+    preload = {"LD_PRELOAD": str(KHRONOS_LOADER)} if request.param == "khronos" else {}
+    return {**preload, "OCL_ICD_VENDORS": f"{POCL.parent}/", "CLFAULT_REAL": pocl_library()}
+
+
+@pytest.fixture
+def prefix(tmp_path):
+    """An install prefix that holds a copy of the fault driver."""
+    root = tmp_path / "my drivér"
+    (root / "lib").mkdir(parents=True)
+    (root / "etc/OpenCL/vendors").mkdir(parents=True)
+    library = shutil.copy(FAULT_DRIVER, root / "lib/libmine.so")
+    (root / "etc/OpenCL/vendors/mine.icd").write_text(f"{library}\n", encoding="utf-8")
+    return root
+
+
+def recorded(clgauge, folder, driver, env, flags=ONE_ROW):
+    done = clgauge("run", "--rounds=1", f"--driver={driver}", f"--out={folder}", "--", *flags, env=env)
+    assert done.returncode == 0, done.stderr
+    [process] = read_results(folder)
+    return process
+
+
+@pytest.mark.parametrize("form", ["", "etc/OpenCL/vendors", "etc/OpenCL/vendors/mine.icd", "lib/libmine.so"])
+def test_each_form_loads_that_driver(clgauge, tmp_path, loader, prefix, form):
+    process = recorded(clgauge, tmp_path / "out", (prefix / form).relative_to(tmp_path), loader)
+
+    assert process.text("opencl.driver_library") == "libmine.so"
+    again = execute(
+        "sh", "-c", f'{process.text("clgauge.environment")} "$0" --list_devices', BENCH, env=loader
+    )
+    assert (again.returncode, again.stdout.count("(cpu)")) == (0, 1)
+
+
+def test_a_folder_may_hold_several_drivers(clgauge, tmp_path, loader, prefix):
+    (prefix / "etc/OpenCL/vendors/gone.icd").write_text("libgone.so\n")
+
+    process = recorded(clgauge, tmp_path / "out", prefix, loader, [*ONE_ROW, "--device=cpu"])
+
+    assert process.text("opencl.driver_library") == "libmine.so"
+
+
+@pytest.mark.parametrize("installed", PREFIXES, ids=lambda path: path.name)
+def test_a_conda_prefix_runs_kernels(clgauge, tmp_path, loader, installed):
+    flags = ["--benchmark_filter=^count/tuned/wall", "--sizes=1000", "--trials=1"]
+    [library] = find_driver(installed).libraries
+
+    process = recorded(clgauge, tmp_path / "out", installed, loader, flags)
+
+    assert process.text("opencl.driver_library") == Path(library).resolve().name
+
+
+def test_a_copied_prefix_that_still_loads_the_original_is_refused(clgauge, tmp_path, loader, prefix):
+    copy = shutil.copytree(prefix, tmp_path / "copy")
+
+    done = clgauge("run", "--rounds=1", f"--driver={copy}", "--out=out", "--", *ONE_ROW, env=loader)
+
+    assert done.returncode == 2
+    assert f"but bench loaded {prefix}/lib/libmine.so" in done.stderr
+    assert not list(tmp_path.glob("out/*"))
+
+
+def test_a_driver_that_does_not_load_is_not_replaced_by_another(clgauge, tmp_path, loader):
+    (tmp_path / "broken.so").write_text("no library")
+
+    done = clgauge("run", "--driver=broken.so", "--", *ONE_ROW, env=loader)
+
+    assert done.returncode == 2
+    assert "broken.so failed to load" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "text", ["libx.so", "libx.so\n", "libx.so\r\n", "\ufefflibx.so\r\n", "\n libx.so \n\n"]
+)
+def test_an_icd_file_as_editors_save_it(tmp_path, text):
+    (tmp_path / "x.icd").write_bytes(text.encode())
+    assert find_driver(tmp_path / "x.icd").libraries == ["libx.so"]
+
+
+@pytest.mark.parametrize("data", [b"", b"liba.so\nlibb.so\n", "libx.so".encode("utf-16")])
+def test_an_icd_file_that_names_no_one_library_is_refused(tmp_path, data):
+    (tmp_path / "x.icd").write_bytes(data)
+    with pytest.raises(InputError, match="one line of UTF-8"):
+        find_driver(tmp_path / "x.icd")
