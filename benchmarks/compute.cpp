@@ -101,7 +101,7 @@ class Peak : public KernelWorkload<cl_uint> {
 
 class Roofline : public SummingWorkload<float> {
   void prepare() override {
-    const std::uint64_t steps = axis("flops_per_element") / 2;
+    const std::uint64_t steps = axis("flops") / 2;
     declare({.bytes = n() * sizeof(float), .working_set = n() * sizeof(float), .items = 2 * steps * n(), .item_unit = "FLOP"});
     const auto value_at = [](std::uint64_t i) { return random_word(i) >> 30; };
     data_ = array_of<float>(n(), value_at);
@@ -127,9 +127,9 @@ void add_rows(Family& family) {
         .over("n", {std::uint64_t{1} << device.by_shape(36, 29)})
         .peak_of(arithmetic.name);
   }
-  family.add<Roofline>("roofline", "Read n floats, and spend `flops_per_element` operations in fp32 on each.")
+  family.add<Roofline>("roofline", "Read n floats, and spend `flops` operations in fp32 on each.")
       .on_device_clock()
-      .over("flops_per_element", {2, 16, 128, 512}, powers_of_two(1, 10))
+      .over("flops", {2, 16, 128, 512}, powers_of_two(1, 10))
       .over("n", {family.uncached_size()});
 }
 

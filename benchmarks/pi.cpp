@@ -103,8 +103,6 @@ class FromScratch : public OnDevice<double> {
 };
 
 class OnHost : public Problem {
-  void prepare() override { declare_terms(); }
-
   void submit() override {
     double sum = 0;
     const double spacing = step();

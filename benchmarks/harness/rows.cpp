@@ -1,6 +1,7 @@
 #include "harness/rows.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

@@ -1,6 +1,7 @@
 #include "harness/output/results.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <boost/algorithm/string.hpp>
 #include <cerrno>
@@ -45,7 +46,7 @@ std::string csv(const Json& entries) {
       if (std::count(columns.begin(), columns.end(), field.key()) == 0) columns.push_back(field.key());
     }
   }
-  std::string text = boost::join(columns, ",") + "\n";
+  std::string text = fmt::format("{}\n", fmt::join(columns, ","));
   for (const Json& entry : entries) {
     for (const auto& column : columns) text += (entry.contains(column) ? csv_cell(entry[column]) : "") + ",";
     text.back() = '\n';
