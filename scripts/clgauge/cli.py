@@ -4,6 +4,7 @@ import importlib
 import io
 import pkgutil
 import sys
+import traceback
 from typing import Annotated
 
 import typer
@@ -12,7 +13,7 @@ from clgauge import __version__, commands
 from clgauge.errors import InputError
 from clgauge.safe_text import printable
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
 
 def _print_version(asked: bool) -> None:
@@ -21,8 +22,9 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
+@app.callback(invoke_without_command=True)
 def overview(
+    context: typer.Context,
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
     ] = False,
@@ -36,6 +38,9 @@ def overview(
       clgauge compare before after
       clgauge report before after -o report.html
     """
+    if context.invoked_subcommand is None:
+        typer.echo(context.get_help())
+        raise typer.Exit(2)
 
 
 for module in pkgutil.iter_modules(commands.__path__):
@@ -46,7 +51,13 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # A name that the encoding lacks must not cost the verdict.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        app()
+        sys.exit(app(prog_name="clgauge", standalone_mode=False))
+    except typer.TyperException as error:
+        message = f"{error.format_message().rstrip('.')} (see --help)"
     except (InputError, OSError) as error:
-        print(printable(f"clgauge: {error}"), file=sys.stderr)
-        sys.exit(2)
+        message = str(error)
+    except Exception:  # Python would exit 1, which a script takes for a regression.
+        traceback.print_exc()
+        message = "this is a fault in clgauge, and no verdict"
+    print(printable(f"clgauge: {message}"), file=sys.stderr)
+    sys.exit(2)

@@ -35,4 +35,5 @@ def axes(name: str) -> dict[str, str]:
 
 def is_control(name: str) -> bool:
     """Whether the row uses no OpenCL, and so shows a change of the machine rather than of the driver."""
-    return not name.startswith("kernel/") and variant(name).startswith("host")
+    # Other suites' rows have no clock, and may mean anything by `host`.
+    return not name.startswith("kernel/") and variant(name).startswith("host") and bool(clock(name))

@@ -1,6 +1,7 @@
 """Command-line options that several commands share."""
 
 import math
+from contextlib import suppress
 from enum import Enum
 from pathlib import Path
 from typing import Annotated
@@ -19,10 +20,10 @@ class Format(str, Enum):
 
 
 def _percentage(text: str) -> float:
-    percent = float(str(text).removesuffix("%"))
-    if not math.isfinite(percent) or percent < 0:
-        raise ValueError(text)
-    return percent
+    with suppress(ValueError):
+        if 0 <= (percent := float(str(text).removesuffix("%"))) < math.inf:
+            return percent
+    raise typer.BadParameter(f"{text!r} is no percentage, such as 5 or 2.5%")
 
 
 ResultsArgument = Annotated[

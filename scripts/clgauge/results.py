@@ -22,8 +22,9 @@ _NUMBERS = (float, int)  # and not bool
 _NANOSECONDS = {"ns": 1.0, "us": 1e3, "ms": 1e6, "s": 1e9}
 # No benchmark lies outside these, and the ratio of any two times inside them is a finite number.
 _SHORTEST_NS, _LONGEST_NS = 1e-12, 1e18
-# Before 1.5, Google Benchmark wrote these as the C library spells them.
+# Before 1.5, Google Benchmark wrote these as the C library spells them, and a Windows path as it is.
 _C_SPECIAL_FLOAT = re.compile(r'(?<=": )-?(?:nan|inf)\b')
+_EXECUTABLE = re.compile(r'"executable": "[^"]*')
 
 Entry = dict[str, Any]
 Status = Literal["ok", "failed", "skipped"]
@@ -94,7 +95,10 @@ def read_process(path: Path, *, fields: bool = True) -> Process:
     except ValueError as error:
         raise _refusal(path, str(error)) from error
     context = document.get("context")
-    return Process(path, context if isinstance(context, dict) else {}, {row.name: row for row in rows})
+    process = Process(path, context if isinstance(context, dict) else {}, {row.name: row for row in rows})
+    if (version := process.text("clgauge.format")) not in ("", "1"):
+        raise _refusal(path, f"it is in result format {version}, which takes a newer clgauge")
+    return process
 
 
 def row_names(processes: Iterable[Process]) -> list[str]:
@@ -157,7 +161,8 @@ def _load_json(data: bytes) -> Any:
     try:
         return json.loads(data, strict=False)
     except json.JSONDecodeError as error:
-        return json.loads(_C_SPECIAL_FLOAT.sub("NaN", error.doc), strict=False)
+        text = _EXECUTABLE.sub(lambda match: match[0].replace("\\", "/"), error.doc)
+        return json.loads(_C_SPECIAL_FLOAT.sub("NaN", text), strict=False)
 
 
 def _json_fault(error: json.JSONDecodeError) -> str:

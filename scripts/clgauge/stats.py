@@ -53,8 +53,8 @@ def scatter(values: Array) -> Array:
 
 
 def ratios(logs: Array) -> Array:
-    """Finite, as JSON needs, although two processes can give an immense margin."""
-    return np.asarray(np.exp(np.clip(logs, -100, 100)))
+    """Finite, as JSON needs, and rounded, so that 110 over 100 is not over 10% by way of logarithms."""
+    return np.asarray(np.exp(np.clip(logs, -25, 25)).round(12))
 
 
 def critical(alpha: float, freedom: ArrayLike = 1e9) -> Array:

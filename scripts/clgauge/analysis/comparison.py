@@ -83,9 +83,11 @@ def compare(
     notes = [
         *explanations.driver_notes(before, after, others),
         *explanations.control_notes(rows),
+        *explanations.output_notes(judge.unsettled_outputs()),
         *explanations.pooling_notes(before, after, pairing),
-        explanations.drift_note(pairing, judge.estimates.baseline_runs),
     ]
+    if any(row.interval for row in rows):
+        notes.append(explanations.drift_note(pairing, judge.estimates.baseline_runs))
     return Comparison(before, after, rows, threshold, pairing.by == "round", others, notes)
 
 

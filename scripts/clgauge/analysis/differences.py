@@ -1,5 +1,6 @@
 """What else differs between two sets of processes, and might explain a change."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -25,6 +26,11 @@ _LABELS = {
     "library_version": "Google Benchmark",
     "library_build_type": "Google Benchmark build",
 }
+# These name the driver or the recording, or move by themselves. Any other key may be a user's own record.
+_NO_EXPLANATION = re.compile(
+    r"clgauge\..*|opencl\.(driver_.*|platform_version)|os\.boot_id"
+    r"|date|executable|load_avg|mhz_per_cpu|caches|json_schema_version"
+)
 _SETTING = "env."
 _MOST_VALUES = 4
 
@@ -39,13 +45,15 @@ class Difference(NamedTuple):
 
 
 def differences(old: Sequence[Process], new: Sequence[Process]) -> list[Difference]:
-    settings = {key for process in (*old, *new) for key in process.context if key.startswith(_SETTING)}
-    found = []
-    for key in (*_LABELS, *sorted(settings)):
-        before, after = _values(old, key), _values(new, key)
-        if before != after:
-            found.append(Difference(_label(key), listed(before), listed(after)))
-    return found
+    values = ((key, _values(old, key), _values(new, key)) for key in _telling_keys([*old, *new]))
+    return [Difference(_label(key), listed(was), listed(now)) for key, was, now in values if was != now]
+
+
+def peculiarities(siblings: Sequence[Process], own: Sequence[Process]) -> list[Difference]:
+    """What all of a machine's siblings agree on, and it does not."""
+    keys = (key for key in _telling_keys([*siblings, *own]) if key not in ("host_name", "opencl.device_id"))
+    shared = {_label(key) for key in keys if len(_values(siblings, key)) == 1}
+    return [difference for difference in differences(siblings, own) if difference.label in shared]
 
 
 def mixed_settings(processes: Sequence[Process]) -> list[str]:
@@ -59,6 +67,11 @@ def listed(values: set[str]) -> str:
     ordered = sorted(values, key=lambda value: (natural_order(value), value))
     rest = len(ordered) - _MOST_VALUES
     return ", ".join(ordered[:_MOST_VALUES]) + (f" and {rest} more" if rest > 0 else "")
+
+
+def _telling_keys(processes: Sequence[Process]) -> list[str]:
+    others = {key for process in processes for key in process.context} - _LABELS.keys()
+    return [*_LABELS, *sorted(key for key in others if not _NO_EXPLANATION.fullmatch(key))]
 
 
 def _label(key: str) -> str:

@@ -45,6 +45,7 @@ class Estimates:
     """In logarithms, one value a row. The margin is NaN where the processes are too few."""
 
     shift: stats.Shift
+    noise: Array  # the margin without drift
     margin: Array
     baseline_runs: int  # the most that any machine has, where they served to measure drift
 
@@ -66,15 +67,15 @@ def estimate(timings: Timings, pairing: Pairing, tests: int) -> Estimates:
     """The intervals hold together for this number of tests."""
     shift = stats.shift([(timings.of(old), timings.of(new)) for old, new in pairing.blocks], timings.kinds)
     alpha = ALPHA / max(tests, 1) / (_LOOKS if pairing.by == "round" else 1)
-    margin = stats.critical(alpha, shift.freedom) * shift.error
+    noise = stats.critical(alpha, shift.freedom) * shift.error
     if pairing.by == "round":  # Both sides of a round drift together.
-        return Estimates(shift, margin, 1)
+        return Estimates(shift, noise, noise, 1)
     spread = np.sqrt(shift.variance)
     drift, runs = _drift(timings, pairing, spread, alpha, rebooted=False)
     if pairing.rebooted:  # Runs within one boot say nothing about a reboot.
         across_boots, runs = _drift(timings, pairing, spread, alpha, rebooted=True)
         drift = np.maximum(drift, across_boots)
-    return Estimates(shift, np.hypot(margin, drift), runs)
+    return Estimates(shift, noise, np.hypot(noise, drift), runs)
 
 
 def _drift(

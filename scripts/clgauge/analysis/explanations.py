@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from clgauge.analysis.differences import Difference, listed, mixed_settings
 from clgauge.analysis.judging import RowComparison
 from clgauge.analysis.pairing import Pairing, boot
+from clgauge.analysis.reproduce import filter_flag
 from clgauge.analysis.setups import Setup, machine
 from clgauge.analysis.verdicts import LARGE_CHANGE
 from clgauge.names import family
@@ -15,13 +16,19 @@ from clgauge.units import counted, format_change
 
 def headline(rows: Sequence[RowComparison]) -> str:
     """`rows` come worst first."""
-    exit_code, total = rows[0].exit_code, counted(len(rows), "row")
+    left_out = sum(row.verdict == "missing" and not row.selected for row in rows)
+    exit_code, total = rows[0].exit_code, counted(len(rows) - left_out, "row")
     counts = Counter(row.verdict for row in rows if row.exit_code == exit_code and not row.control)
     if exit_code == 0:
-        gains = (f"; {counts[verdict]} {verdict}" for verdict in ("faster", "fixed") if counts[verdict])
-        failing = sum(row.still_failing for row in rows)
-        caveat = f"; {failing} failing on both sides" if failing else ""
-        return f"No regression found in {total}{''.join(gains)}{caveat}."
+        remarks = {
+            "faster": counts["faster"],
+            "fixed": counts["fixed"],
+            "failing on both sides": sum(row.still_failing for row in rows),
+            "more only in the old results": left_out,
+        }
+        caveat = "" if any(row.interval for row in rows) else ", but the processes are too few to judge times"
+        rest = "".join(f"; {number} {words}" for words, number in remarks.items() if number)
+        return f"No regression found in {total}{caveat}{rest}."
     wording = {"unclear": f"unclear, but possibly over {LARGE_CHANGE:.0%} slower"}
     found = ", ".join(f"{number} {wording.get(verdict, verdict)}" for verdict, number in counts.items())
     return f"{'Regression' if exit_code == 1 else 'Cannot tell'}: of {total}, {found}."
@@ -46,15 +53,15 @@ def advice(rows: Sequence[RowComparison], interleaved: bool) -> list[str]:
             f"The benchmarks of {listed(families)} changed: record both drivers with the same bench."
         )
     if suspects := [row for row in undecided if row.verdict == "unclear"]:
-        which = "`-- --benchmark_filter=...` for " + listed({family(row.name) for row in suspects})
+        which = f"-- {filter_flag([row.name for row in suspects])}"
         if interleaved:
-            lines.append(f"To settle it, run `clgauge ab` again with a larger --budget and {which}.")
+            lines.append(f"To settle it, run `clgauge ab` again on these rows alone: {which}")
         elif all(row.interval is None for row in suspects):
             lines.append("To settle it, record several processes a side, as `clgauge run` does.")
         else:
             lines.append(
-                f"To settle it, add runs to both folders with `clgauge run --out FOLDER` and {which}, "
-                "from several boots if the upgrade needs one. Or interleave the drivers with `clgauge ab`."
+                "To settle it, interleave the drivers with `clgauge ab`, or add runs of each to its folder, "
+                f"from several boots if the upgrade needs one: clgauge run --out FOLDER {which}"
             )
     return lines
 
@@ -72,12 +79,25 @@ def driver_notes(old: Setup, new: Setup, others: Sequence[Difference]) -> Iterat
 
 def control_notes(rows: Sequence[RowComparison]) -> Iterator[str]:
     controls = [row for row in rows if row.control and row.ratio]
+    moved = False
     for verdict in ("slower", "faster"):
         if ratios := [row.ratio for row in controls if row.ratio and row.verdict == verdict]:
+            moved = True
             yield (
                 f"The host control rows moved too ({len(ratios)} of {len(controls)} {verdict}, typically "
                 f"{format_change(statistics.median(ratios))}). They use no OpenCL, so the machine changed."
             )
+    typical = statistics.median([row.ratio for row in controls if row.ratio] or [1])
+    if not moved and abs(typical - 1) > LARGE_CHANGE:
+        yield (
+            f"The host control rows may have moved too (typically {format_change(typical)}, none clearly). "
+            "They use no OpenCL, so the machine may have changed."
+        )
+
+
+def output_notes(unsettled: set[str]) -> Iterator[str]:
+    if unsettled:
+        yield f"The output was stable and now varies, so it could not be compared: {listed(unsettled)}."
 
 
 def pooling_notes(old: Setup, new: Setup, pairing: Pairing) -> Iterator[str]:

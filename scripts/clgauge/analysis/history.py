@@ -3,10 +3,12 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
+from clgauge import stats
 from clgauge.analysis import verdicts
 from clgauge.analysis.change_points import Move, find_moves
 from clgauge.analysis.differences import differences, listed, mixed_settings
@@ -14,7 +16,7 @@ from clgauge.analysis.pairing import pair
 from clgauge.analysis.setups import Setup, by_build, by_model, grouped, machine, vendor
 from clgauge.analysis.steps import FEWEST_STEPS_FOR_SCATTER, Steps, steps_between
 from clgauge.analysis.summary import RowSummary
-from clgauge.analysis.verdicts import DEFAULT_THRESHOLD, WORST_FIRST, Verdict
+from clgauge.analysis.verdicts import DEFAULT_THRESHOLD, LARGE_CHANGE, WORST_FIRST, Verdict
 from clgauge.names import is_control
 from clgauge.results import Process
 from clgauge.units import counted
@@ -50,20 +52,27 @@ class DeviceHistory:
     setups: list[Setup]  # oldest first
     changes: list[Change]  # by build, and worst first within each
     notes: list[str]
+    suspects: list[Change]  # `unclear` steps to a much longer time, the largest first
 
     @property
     def title(self) -> str:
         return ", ".join(filter(None, [self.device or "unknown device", self.platform]))
 
+    @cached_property
+    def builds(self) -> dict[str, Setup]:
+        return {setup.label: setup for setup in self.setups}
+
     @property
     def outstanding(self) -> list[Change]:
         """The changes for the worse that the newest build still has, worst first."""
-        return sorted((change for change in self.changes if change.open and not change.control), key=_severity)
+        return sorted(
+            (change for change in self.changes if change.open and not change.control), key=_severity
+        )
 
     @property
     def headline(self) -> str:
         if not self.changes:
-            return "No change found."
+            return "No clear change found." if self.suspects else "No change found."
         changed, worse = ({change.name for change in found} for found in (self.changes, self.outstanding))
         still = f"{len(worse)} still worse" if worse else "none is still worse"
         return f"{counted(len(changed), 'row')} changed; {still} in the newest build."
@@ -81,7 +90,9 @@ def _devices(processes: Sequence[Process]) -> Iterator[tuple[str, list[Process]]
     """Twin devices of one host have a history each. One model on many hosts is a fleet, and has one."""
     for model, found in by_model(processes):
         twins = grouped(found, machine)
-        if len({twin.host for twin in twins}) == 1 and sum(bool(twin.device_id) for twin in twins) > 1:
+        on_one_host = len(twins) > 1 and len({twin.host for twin in twins}) == 1
+        # A cloud machine gets another twin at each start, and then none has a history of its own.
+        if on_one_host and all(twin.device_id and len(by_build(model, twins[twin])) > 1 for twin in twins):
             yield from ((f"{model} ({twin.device_id})", twins[twin]) for twin in sorted(twins))
         else:
             yield model, found
@@ -93,7 +104,21 @@ def _device_history(setups: list[Setup], threshold: float) -> DeviceHistory:
     positions = {setup.label: position for position, setup in enumerate(setups)}
     changes.sort(key=lambda change: (positions[change.version], _severity(change)))
     notes = list(_notes(setups, steps, {change.version for change in changes}))
-    return DeviceHistory(setups[0].device, setups[-1].platform, setups, changes, notes)
+    suspects = sorted(_suspects(setups, steps, changes, threshold), key=_severity)
+    return DeviceHistory(setups[0].device, setups[-1].platform, setups, changes, notes, suspects)
+
+
+def _suspects(
+    setups: Sequence[Setup], steps: Steps, changes: Sequence[Change], threshold: float
+) -> Iterator[Change]:
+    """The steps for which `compare` would exit 3."""
+    explained = {(change.name, change.version) for change in changes}
+    large = stats.ratios(steps.change) > 1 + max(LARGE_CHANGE, threshold)
+    for build, column in np.argwhere(large).tolist():
+        name, version = steps.names[column], setups[build].label
+        if (name, version) not in explained and not is_control(name):
+            since = setups[np.flatnonzero(steps.timed[:build, column])[-1]].label
+            yield Change(name, "unclear", version, since, math.exp(steps.change[build, column]))
 
 
 def _severity(change: Change) -> tuple[bool, int, float]:
@@ -142,13 +167,14 @@ def _outcome_changes(setups: Sequence[Setup]) -> Iterator[Change]:
     known_revisions = {setup.label: verdicts.revisions(setup.processes) for setup in setups}
     for name in dict.fromkeys(row.name for row in rows if not row.ok or row.digest):
         series = [
-            (setup.label, RowSummary(name, found))
+            (setup, RowSummary(name, found))
             for setup in setups
             if (found := [process.rows[name] for process in setup.processes if name in process.rows])
         ]
         fixed_in = ""
-        for (since, old), (version, new) in reversed(list(pairwise(series))):
-            if reason := verdicts.breakage(old, new):
+        for (before, old), (after, new) in reversed(list(pairwise(series))):
+            since, version = before.label, after.label
+            if reason := verdicts.breakage(name, before.processes, after.processes):
                 yield Change(name, "broken", version, since, undone_in=fixed_in, reason=reason)
             elif reason := verdicts.repair(old, new):
                 fixed_in = version

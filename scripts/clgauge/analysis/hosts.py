@@ -8,11 +8,12 @@ from typing import Literal
 import numpy as np
 
 from clgauge import stats
+from clgauge.analysis.differences import Difference, peculiarities
 from clgauge.analysis.estimates import Timings
 from clgauge.analysis.judging import Judge, RowComparison
 from clgauge.analysis.pairing import Pairing
 from clgauge.analysis.setups import Machine, Setup, by_setup, grouped, machine
-from clgauge.analysis.verdicts import DEFAULT_THRESHOLD
+from clgauge.analysis.verdicts import DEFAULT_THRESHOLD, LARGE_CHANGE
 from clgauge.errors import InputError
 from clgauge.results import Process
 
@@ -29,6 +30,7 @@ class Host:
     device_id: str
     ratio: float | None  # the median row's time over the siblings'
     rows: list[RowComparison]  # those that count against it, worst first
+    differences: list[Difference]  # from its siblings, other than in name
 
     @property
     def verdict(self) -> HostVerdict:
@@ -61,7 +63,9 @@ def compare_hosts(processes: Sequence[Process], *, threshold: float = DEFAULT_TH
 
 
 def _judge_machines(machines: Mapping[Machine, list[Process]], threshold: float, tables: int) -> list[Host]:
-    ordinary = _ordinary(machines)
+    timings = Timings([process for own in machines.values() for process in own])
+    levels = {this: stats.typical(timings.of(own)) for this, own in machines.items()}
+    ordinary = _ordinary(machines, np.array(list(levels.values())))
     hosts = []
     for this, own in machines.items():
         others = [other for other in ordinary if other != this] or [
@@ -74,14 +78,19 @@ def _judge_machines(machines: Mapping[Machine, list[Process]], threshold: float,
         rows = Judge(siblings, own, pairing, threshold, tables=tables, fewest_processes=1).rows()
         ratios = [row.ratio for row in rows if row.ratio and not row.control]
         ratio = float(np.median(ratios)) if ratios else None
-        hosts.append(Host(this.host, this.device_id, ratio, [row for row in rows if row.exit_code]))
+        # In a large fleet some machine is always well behind the mean, so doubt starts behind the last.
+        behind = levels[this] - np.fmax.reduce([levels[other] for other in others]) > math.log1p(LARGE_CHANGE)
+        against = [
+            row
+            for row in rows
+            if row.exit_code and (row.verdict != "unclear" or behind[timings.columns[row.name]])
+        ]
+        hosts.append(Host(this.host, this.device_id, ratio, against, peculiarities(siblings, own)))
     return sorted(hosts, key=lambda host: (list(_EXIT_CODES).index(host.verdict), -(host.ratio or 1)))
 
 
-def _ordinary(machines: Mapping[Machine, list[Process]]) -> list[Machine]:
+def _ordinary(machines: Mapping[Machine, list[Process]], levels: stats.Array) -> list[Machine]:
     """Without the plainly slow or failing machines, which would hide each other."""
-    timings = Timings([process for own in machines.values() for process in own])
-    levels = np.array([stats.typical(timings.of(own)) for own in machines.values()])
     excess = np.nansum(levels - stats.median(levels), axis=1, keepdims=True)
     usual_speed = excess <= stats.median(excess) + _OUTLIER_DEVIATIONS * stats.scatter(excess)
     faults = [

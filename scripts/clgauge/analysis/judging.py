@@ -33,15 +33,12 @@ class RowComparison:
     detectable: float | None = None  # the ratio that would be found `slower` nine times in ten
     tail_ratio: float | None = None  # only where the 99th percentile got worse and the median did not
     selected: bool = False  # for a missing row: the new run was meant to measure it
+    still_failing: bool = False  # it fails on both sides
     reproduce: str = ""
 
     @property
     def control(self) -> bool:
         return is_control(self.name)
-
-    @property
-    def still_failing(self) -> bool:
-        return self.reason.startswith("still failed")
 
     @property
     def exit_code(self) -> int:
@@ -72,11 +69,11 @@ class Judge:
         tables: int = 1,
         fewest_processes: int = 2,
     ) -> None:
-        self._processes, self._new_processes = [*old, *new], new
+        self._old_processes, self._new_processes = old, new
         self._pairing, self._threshold, self._fewest = pairing, threshold, fewest_processes
         self._old, self._new = summarize(old), summarize(new)
         self._revisions = verdicts.revisions(old), verdicts.revisions(new)
-        self._timings = Timings(self._processes)
+        self._timings = Timings([*old, *new])
         self._counts = np.transpose(paired_counts(self._timings, pairing))
         self._tests = tables * int(self._counts.all(axis=1).sum())
         self.estimates = estimate(self._timings, pairing, self._tests)
@@ -85,19 +82,24 @@ class Judge:
     def rows(self) -> list[RowComparison]:
         return sorted(map(self._with_command, map(self._judge, self._timings.names)), key=worst_first)
 
+    def unsettled_outputs(self) -> set[str]:
+        """The rows whose output was the same in all old processes, and varies in the new."""
+        varying = {name for name, row in self._new.items() if row.status == "ok" and not row.digest}
+        return {name for name, row in self._old.items() if row.digest and name in varying}
+
     def _judge(self, name: str) -> RowComparison:
         old, new = self._old.get(name), self._new.get(name)
         if new is None:
             selected = name in self._selected
-            reason = "selected, but not in the results" if selected else "not selected"
+            reason = "selected, but not in the results" if selected else ""
             return self._untimed(name, "missing", reason, selected=selected)
-        if reason := verdicts.breakage(old, new):
+        if reason := verdicts.breakage(name, self._old_processes, self._new_processes):
             return self._untimed(name, "broken", reason)
         if old is None:
             return self._untimed(name, "new", new.message)
         if reason := verdicts.revision_change(name, *self._revisions):
             return self._untimed(name, "incomparable", reason)
-        timed = self._timed(old, new)
+        timed = replace(self._timed(old, new), still_failing=new.status == "failed")
         if reason := verdicts.output_change(old, new):
             return replace(timed, verdict="changed", reason=reason)
         if timed.verdict != "slower" and (reason := verdicts.repair(old, new)):
@@ -149,7 +151,7 @@ class Judge:
 
     @cached_property
     def _tail_bounds(self) -> list[list[float]]:
-        tails = Timings(self._processes, lambda row: row.p99_ns or math.nan)
+        tails = Timings([*self._old_processes, *self._new_processes], lambda row: row.p99_ns or math.nan)
         return _bounds(estimate(tails, self._pairing, self._tests))
 
     @cached_property

@@ -1,8 +1,10 @@
 """The verdicts, and the rule for each."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal, get_args
 
+from clgauge.analysis.differences import listed
+from clgauge.analysis.setups import grouped, machine
 from clgauge.analysis.summary import RowSummary
 from clgauge.names import family
 from clgauge.options import DEFAULT_THRESHOLD_PERCENT
@@ -29,12 +31,24 @@ def timing_verdict(ratio: float, low: float, high: float, threshold: float) -> V
     return "same" if low >= 1 - threshold and high <= 1 + threshold else "unclear"
 
 
-def breakage(old: RowSummary | None, new: RowSummary) -> str:
+def breakage(name: str, old: Sequence[Process], new: Sequence[Process]) -> str:
     """Why the row is `broken`, if it is."""
-    if (failed := new.having("failed")) and not (old and old.having("failed")):
-        return f"fails in {len(failed)} of {len(new.rows)}: {failed[0].message}"
-    if old and (skipped := new.having("skipped")) and not old.having("skipped"):
-        return f"now skipped: {skipped[0].message}"
+    old, new = ([process for process in side if name in process.rows] for side in (old, new))
+    if all(process.rows[name].ok for process in new):
+        return ""
+    by_machine = grouped(old, machine)
+
+    def is_news(process: Process) -> bool:
+        # One machine that always failed must not excuse the others.
+        before = by_machine.get(machine(process), old)
+        return all(earlier.rows[name].status != process.rows[name].status for earlier in before)
+
+    several_hosts = len({machine(process).host for process in new}) > 1
+    for status in ("failed", "skipped") if old else ("failed",):
+        if found := [process for process in new if process.rows[name].status == status and is_news(process)]:
+            share = f" in {len(found)} of {len(new)} processes" if len(found) < len(new) else ""
+            hosts = f" on {listed({machine(process).host for process in found})}" if several_hosts else ""
+            return f"now {status}{share}{hosts}: {found[0].rows[name].message}"
     return ""
 
 

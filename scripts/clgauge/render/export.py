@@ -17,8 +17,11 @@ _CONTEXT = {
     "run": "clgauge.run",
     "label": "clgauge.label",
 }
-_NUMBERS = ("min_ns", "p99_ns", "iterations", "bytes_per_second", "items_per_second")
-_TEXTS = ("item_unit", "cache")
+_NUMBERS = (
+    *("min_ns", "p99_ns", "iterations", "bytes_per_second", "items_per_second"),
+    *("share_of_peak", "count", "error"),
+)
+_TEXTS = ("item_unit", "cache", "unstable", "digest")
 _COLUMNS = (
     *("name", "family", "variant", "clock", "n", "status", "time_ns"),
     *(*_NUMBERS, *_TEXTS, "message", *_CONTEXT, "file"),
@@ -33,6 +36,7 @@ def _records(process: Process) -> Iterator[Record]:
     context = {column: process.text(key) for column, key in _CONTEXT.items()}
     for name, row in process.rows.items():
         numbers = {"time_ns": row.time_ns, **{key: row.number(key) for key in _NUMBERS}}
+        numbers |= {key: int(number) for key, number in numbers.items() if number and number.is_integer()}
         yield {
             "name": name,
             "family": family(name),

@@ -10,7 +10,7 @@ from clgauge.render.document import Document, document_for, shortened
 from clgauge.units import counted, format_change
 
 _COLUMNS = (
-    *("device", "platform", "name", "version", "since", "verdict"),
+    *("device", "platform", "name", "version", "build", "since", "verdict"),
     *("ratio", "low", "high", "gradual", "recovered", "undone_in", "reason"),
 )
 _MOST_LABELS = 10
@@ -20,7 +20,10 @@ def print_history(histories: Sequence[DeviceHistory], format: Format, *, everyth
     records = [_record(device, change) for device in histories for change in device.changes]
     match format:
         case Format.json:
-            print_json({"changes": records, "devices": list(map(_device_record, histories))})
+            unclear = [_record(device, change) for device in histories for change in device.suspects]
+            print_json(
+                {"changes": records, "unclear": unclear, "devices": list(map(_device_record, histories))}
+            )
         case Format.csv:
             print_csv(_COLUMNS, records)
         case Format.junit:
@@ -49,6 +52,11 @@ def _write(document: Document, device: DeviceHistory, everything: bool) -> None:
         document.table(("row", "verdict", "change"), cells, text_columns=2)
         document.explained([(one.name, f"{_story(one)}; {one.reason}") for one in shown if not one.ratio])
         document.omitted(len(changes) - len(shown))
+    if suspects := shortened(device.suspects, everything):
+        document.heading(f"Unclear, but possibly much slower ({len(device.suspects)})")
+        cells = [(change.name, change.version, format_change(change.ratio or 1)) for change in suspects]
+        document.table(("row", "driver", "change"), cells, text_columns=2)
+        document.omitted(len(device.suspects) - len(suspects))
     if device.notes:
         document.heading("Notes")
         document.lines(device.notes)
@@ -66,7 +74,17 @@ def _story(change: Change) -> str:
 
 
 def _record(device: DeviceHistory, change: Change) -> Record:
-    return {**vars(change), "control": change.control, "device": device.device, "platform": device.platform}
+    """`build` tells apart the builds of one version, as `since` and `undone_in` do."""
+    setup = device.builds[change.version]
+    return {
+        **vars(change),
+        "version": setup.version,
+        "build": setup.label,
+        "driver_hash": setup.driver_hash,
+        "control": change.control,
+        "device": device.device,
+        "platform": device.platform,
+    }
 
 
 def _device_record(device: DeviceHistory) -> Record:

@@ -50,6 +50,9 @@ def _write(document: Document, fleet: Fleet, everything: bool) -> None:
     for host in fleet.hosts if everything else behind:
         document.heading(f"{host.name}: {_finding(host)}", host.exit_code)
         document.lines([f"device {host.device_id}"] if host.device_id else [])
+        document.lines(
+            [f"{one.label}: {one.new} here, {one.old} on its siblings" for one in host.differences]
+        )
         write_rows(document, host.rows, everything, sides=("here", "siblings"))
     if "unclear" in verdicts:
         document.heading("To settle what is unclear")
@@ -74,5 +77,8 @@ def _record(fleet: Fleet, host: Host) -> Record:
         "version": fleet.setup.label,
         "verdict": host.verdict,
         "ratio": host.ratio,
+        "differences": [
+            {"label": one.label, "here": one.new, "siblings": one.old} for one in host.differences
+        ],
         "rows": list(map(row_record, host.rows)),
     }
