@@ -1,5 +1,6 @@
 """`clgauge ab`: interleave two drivers, and compare them."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -8,11 +9,12 @@ import typer
 from clgauge.options import (
     DEFAULT_THRESHOLD_PERCENT,
     AcrossDevicesOption,
+    AllOption,
     Format,
     FormatOption,
     ThresholdOption,
 )
-from clgauge.recording.options import DEFAULT_TIMEOUT, DRIVER_HELP, BenchFlags, Timeout
+from clgauge.recording.options import DEFAULT_TIMEOUT, DRIVER_HELP, BenchFlags, Timeout, seconds
 
 
 def ab(
@@ -20,7 +22,10 @@ def ab(
     new_driver: Annotated[Path, typer.Argument(help="Likewise.", show_default=False)],
     flags: BenchFlags = None,
     budget: Annotated[
-        float, typer.Option(min=1, metavar="S", help="Seconds to spend. Two rounds of all rows always run.")
+        float,
+        typer.Option(
+            parser=seconds, metavar="S", help="Seconds to spend. Two rounds of all rows always run."
+        ),
     ] = 600,
     out: Annotated[
         Path | None,
@@ -30,6 +35,7 @@ def ab(
     threshold: ThresholdOption = DEFAULT_THRESHOLD_PERCENT,
     across_devices: AcrossDevicesOption = False,
     format: FormatOption = Format.text,
+    everything: AllOption = False,
 ) -> None:
     """Interleave two installed drivers, spend the budget on the unclear rows, and compare as compare does.
 
@@ -40,24 +46,14 @@ def ab(
     """
     from clgauge.analysis.comparison import compare
     from clgauge.recording.drivers import find_driver
-    from clgauge.recording.interleaving import interleave
-    from clgauge.recording.store import Store, new_run_id
+    from clgauge.recording.interleaving import both_sides, interleave
     from clgauge.recording.workspace import open_workspace
     from clgauge.render.comparison import print_comparison
 
-    drivers = {"old": find_driver(old_driver), "new": find_driver(new_driver)}
-    ab_id = new_run_id()
+    drivers = [find_driver(old_driver), find_driver(new_driver)]
+    judge = partial(compare, threshold=threshold / 100, across_devices=across_devices)
     with open_workspace(flags, timeout) as workspace:
-        old, new = (
-            workspace.recorder(Store(f"{ab_id}-{side}", out and out / side), driver, {"clgauge.ab": ab_id})
-            for side, driver in drivers.items()
-        )
-        comparison = interleave(
-            [old, new],
-            budget,
-            lambda: compare(
-                old.processes, new.processes, threshold=threshold / 100, across_devices=across_devices
-            ),
-        )
-    print_comparison(comparison, format)
+        old, new = both_sides(workspace, drivers, out)
+        *_, comparison = interleave([old, new], budget, judge)
+    print_comparison(comparison, format, everything=everything)
     raise typer.Exit(1 if new.failed_at_exit and not old.failed_at_exit else comparison.exit_code)

@@ -19,6 +19,7 @@ from clgauge.errors import InputError
 from clgauge.safe_text import printable
 
 STARTUP = ""  # stands for the time outside any row
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)  # from the user or a scheduler, and no fault of the driver
 
 # Seldom enough not to disturb a CPU device, and often enough to learn what each row costs.
 _POLL_SECONDS = 0.05
@@ -41,7 +42,7 @@ class Outcome:
     row: str = STARTUP  # the row that has begun and not ended
     seconds: dict[str, float] = field(default_factory=lambda: defaultdict(float))  # by row
     ending: str = ""  # how it ended, such as "crashed with SIGSEGV"
-    exited_normally: bool = False
+    status: int | None = None  # as `subprocess` has it; None if it timed out
     document: dict[str, Any] | None = None  # its result file
 
 
@@ -74,12 +75,9 @@ class Bench:
 
     def list_rows(self) -> list[str]:
         outcome = self._run(["--benchmark_list_tests=true"], lambda _: None)
-        if not outcome.exited_normally:
+        if outcome.status != 0:
             raise DriverFailure(f"bench {outcome.ending} before it measured anything")
-        rows = (self._scratch / "stdout").read_text(encoding="utf-8").splitlines()
-        if not rows:
-            raise InputError("these bench flags select no row")
-        return rows
+        return (self._scratch / "stdout").read_text(encoding="utf-8", errors="replace").splitlines()
 
     def measure(self, rows: Sequence[str], on_event: Callable[[dict[str, Any]], None]) -> Outcome:
         row_list, result = self._scratch / "rows", self._scratch / "result.json"
@@ -89,6 +87,7 @@ class Bench:
             f"--rows={row_list}",
             f"--progress={self._scratch / 'progress'}",
             f"--benchmark_out={result}",
+            "--benchmark_out_format=json",  # whatever BENCHMARK_OUT_FORMAT says
         ]
         outcome = self._run(flags, on_event)
         if result.exists():
@@ -110,12 +109,11 @@ class Bench:
         waiter.start()
         try:
             self._watch(waiter, outcome, on_event)
-            status = process.returncode
+            outcome.status = process.returncode
         finally:
             process.kill()
             waiter.join(_KILL_SECONDS)  # A process stuck in a kernel driver outlives even SIGKILL.
-        outcome.ending = self._describe(status)
-        outcome.exited_normally = status in (0, 1)
+        outcome.ending = self._describe(outcome.status)
         return outcome
 
     def _watch(
@@ -142,7 +140,7 @@ class Bench:
     def _describe(self, status: int | None) -> str:
         if status is None:
             return f"timed out after {self._timeout:g} s"
-        if -status in (signal.SIGINT, signal.SIGTERM):  # meant for the whole job, and no fault of the driver
+        if -status in STOP_SIGNALS:
             raise KeyboardInterrupt
         lines = (self._scratch / "stderr").read_text(encoding="utf-8", errors="replace").strip().splitlines()
         complaint = list(itertools.dropwhile(lambda line: not line.startswith("bench: "), lines))

@@ -7,20 +7,39 @@ interleaved rounds hold however often they are looked at.
 import random
 import time
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
 
 from clgauge.analysis.comparison import Comparison
 from clgauge.recording.bench import STARTUP
+from clgauge.recording.drivers import Driver
 from clgauge.recording.recorder import Recorder
 from clgauge.recording.rounds import fitting, shuffled
+from clgauge.recording.store import Store, new_run_id
+from clgauge.recording.workspace import Workspace
+from clgauge.results import Process
 
 _LEAST_FULL_ROUNDS, _FULL_ROUNDS = 2, 4
 _ROUNDS_IN_BUDGET = 60  # Many short processes tell more than a few long ones.
 _MOST_ROUNDS = 200
 
 
-def interleave(sides: Sequence[Recorder], budget: float, judge: Callable[[], Comparison]) -> Comparison:
-    """A few rounds of all rows, then rounds of the unclear ones until none is left or the budget is spent."""
+def both_sides(workspace: Workspace, drivers: Sequence[Driver], out: Path | None) -> list[Recorder]:
+    """The old and the new driver's recorders. A shared id tells `compare` that their rounds pair up."""
+    ab_id = new_run_id()
+    return [
+        workspace.recorder(Store(f"{ab_id}-{side}", out and out / side), driver, {"clgauge.ab": ab_id})
+        for side, driver in zip(("old", "new"), drivers, strict=True)
+    ]
+
+
+def interleave(
+    sides: Sequence[Recorder], budget: float, compare: Callable[[list[Process], list[Process]], Comparison]
+) -> Iterator[Comparison]:
+    """A few rounds of all rows, then rounds of the unclear ones until none is left or the budget is spent.
+
+    Yields the comparison so far after each round.
+    """
     deadline = time.monotonic() + budget
     every_row = list(dict.fromkeys(row for side in sides for row in side.rows))
     rounds_by_row: Counter[str] = Counter()
@@ -34,7 +53,8 @@ def interleave(sides: Sequence[Recorder], budget: float, judge: Callable[[], Com
         for side in random.sample(sides, len(sides)):
             side.record_round(order, f"round {number}")
         rounds_by_row.update(rows)
-        comparison = judge()
+        comparison = compare(*(side.processes for side in sides))
+        yield comparison
 
         left = deadline - time.monotonic()
         can_afford_all = left - sum(side.expected_seconds(every_row) for side in sides) > budget / 2
@@ -51,7 +71,6 @@ def interleave(sides: Sequence[Recorder], budget: float, judge: Callable[[], Com
         # The row that is most due always runs, however dear it is.
         seconds = max(budget / _ROUNDS_IN_BUDGET - startup, startup, cost(due[0]))
         rows = fitting(due, cost, min(seconds, left - startup))
-    return comparison
 
 
 def most_due(unclear: Sequence[str], rounds: Mapping[str, int], cost: Callable[[str], float]) -> list[str]:

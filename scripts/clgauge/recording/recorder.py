@@ -27,6 +27,7 @@ class Recorder:
     ) -> None:
         self.rows = bench.list_rows()
         self.store = store
+        store.prepare()
         self.processes: list[Process] = []
         self.failed_rows: set[str] = set()
         self.failed_at_exit = False
@@ -92,7 +93,7 @@ class Recorder:
         if blamed:
             others = [entry for entry in entries if entry["run_name"] != blamed]
             return [*others, _failed_entry(blamed, outcome.ending)]
-        if not outcome.exited_normally:
+        if outcome.status not in (0, 1):
             self.failed_at_exit = True
             self._display.say(f"failed: after its last row, bench {outcome.ending}")
         return entries

@@ -60,8 +60,11 @@ def record_default_rounds(recorder: Recorder) -> None:
     spare = min(max(spent, _LEAST_EXTRA_SECONDS), (_GPU_SECONDS if on_gpu else _OTHER_SECONDS) - spent)
     deadline = time.monotonic() + spare
 
-    # Launch rows first: they are what drivers change most, and the next run is then sure to pick them too.
-    by_worth = sorted(spreads, key=lambda row: (family(row) != "launch", recorder.cost(row) / spreads[row]))
+    # Launch rows first and in bench's order: drivers change them most, and the next run then picks them too.
+    noisy = [row for row in recorder.rows if row in spreads]
+    by_worth = sorted(
+        noisy, key=lambda row: 0 if family(row) == "launch" else recorder.cost(row) / spreads[row]
+    )
     # Where starting up is dear, there are fewer processes, so that each still spends half its time on rows.
     startup = recorder.cost(STARTUP)
     rows = fitting(by_worth, recorder.cost, max(spare / EXTRA_ROUNDS - startup, startup))

@@ -10,7 +10,10 @@ _GPU_LISTS = ("CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES", "ZE_AFFINITY_MASK"
 def on_assigned_gpu(flags: Sequence[str]) -> tuple[list[str], dict[str, str]]:
     """The flags and the environment with which `bench` measures this task's GPU, if it was given any."""
     assigned = any(os.environ.get(name) for name in ("SLURM_STEP_GPUS", "SLURM_JOB_GPUS"))
-    if not assigned or any(flag.partition("=")[0] == "--device" for flag in flags):
+    names_device = any(flag.startswith("--device") for flag in flags) and not {"--device=gpu", "gpu"} & {
+        *flags
+    }
+    if not assigned or names_device:
         return list(flags), {}
     # Without --gpus-per-task, the tasks of a node all see all of its GPUs, and would all pick the first.
     task = int(os.environ.get("SLURM_LOCALID", 0))

@@ -1,7 +1,6 @@
 """Result files on disk: never overwritten, and whole or absent."""
 
 import json
-import os
 import secrets
 import tempfile
 import time
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from clgauge.errors import InputError
+from clgauge.output import write_whole
 from clgauge.safe_text import file_name
 
 _DEFAULT_ROOT = Path("results")
@@ -27,8 +27,11 @@ class Store:
         self.run_id = run_id
         self._files = 0
         self.folder = out
-        root = out or _DEFAULT_ROOT
-        try:  # Better refused now than after the first minute of measuring.
+
+    def prepare(self) -> None:
+        """An unwritable folder is better refused now than after the first minute of measuring."""
+        root = self.folder or _DEFAULT_ROOT
+        try:
             root.mkdir(parents=True, exist_ok=True)
             tempfile.TemporaryFile(dir=root, prefix=".").close()
         except OSError as error:
@@ -39,21 +42,8 @@ class Store:
         self.folder = self.folder or self._default_folder(context)
         self._files += 1
         path = self.folder / f"{self.run_id}-{self._files:03}.json"
-        partial = path.with_name(f".{path.stem}.partial")
         rows = ",\n".join(map(_compact, entries))
-        try:
-            self.folder.mkdir(parents=True, exist_ok=True)
-            with partial.open("x", encoding="utf-8") as file:
-                file.write(f'{{"context":{_compact(context)},\n"benchmarks":[\n{rows}\n]}}\n')
-                file.flush()
-                os.fsync(
-                    file.fileno()
-                )  # A driver that is about to hang the machine must not take this along.
-            partial.rename(path)
-        except OSError as error:
-            raise InputError(f"cannot write {path}: {error.strerror}") from error
-        finally:
-            partial.unlink(missing_ok=True)
+        write_whole(path, f'{{"context":{_compact(context)},\n"benchmarks":[\n{rows}\n]}}\n'.encode())
         return path
 
     def _default_folder(self, context: Mapping[str, Any]) -> Path:

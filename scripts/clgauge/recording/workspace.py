@@ -10,7 +10,7 @@ from pathlib import Path
 import typer
 
 from clgauge.recording import slurm
-from clgauge.recording.bench import Bench, DriverFailure
+from clgauge.recording.bench import STOP_SIGNALS, Bench, DriverFailure
 from clgauge.recording.display import Display
 from clgauge.recording.drivers import Driver
 from clgauge.recording.recorder import Recorder
@@ -42,7 +42,8 @@ class Workspace:
 @contextmanager
 def open_workspace(flags: Sequence[str] | None, timeout: float) -> Iterator[Workspace]:
     """However it ends, `bench` is stopped, the scratch space is gone, and the user knows what was kept."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # how a scheduler cancels a job
+    for stop in STOP_SIGNALS:
+        signal.signal(stop, signal.default_int_handler)
     display = Display()
     with tempfile.TemporaryDirectory(prefix="clgauge-", ignore_cleanup_errors=True) as scratch:
         workspace = Workspace(flags or [], timeout, Path(scratch), display)
