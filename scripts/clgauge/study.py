@@ -11,6 +11,8 @@ from clgauge.analysis.setups import Setup, by_model, by_setup, grouped
 from clgauge.errors import InputError
 from clgauge.results import Process, read_process, read_results, row_names
 
+MOST_DRIVERS = 4  # the newest, whose rates are read and drawn side by side
+
 Subject = Setup | Comparison | DeviceHistory
 Sides = tuple[list[Process], list[Process]]
 
@@ -34,10 +36,12 @@ def read_study(paths: Sequence[Path], threshold: float, across_devices: bool) ->
             study.subjects = [_compared(*sides, threshold, across_devices)]
         except InputError as error:
             study.notes.append(f"Not taken as old against new: {error}.")
-        else:
-            return study
-    histories = history([process for process in processes if process.rows], threshold=threshold)
-    study.subjects = [_simplest(found, threshold) for found in histories]
+    if not study.subjects:
+        histories = history([process for process in processes if process.rows], threshold=threshold)
+        study.subjects = [_simplest(found, threshold) for found in histories]
+    for subject in study.subjects:
+        for setup in setups_of(subject)[-MOST_DRIVERS:]:
+            _read_counters(setup)
     return study
 
 
@@ -65,13 +69,10 @@ def _name(setup: Setup) -> str:
     return Path(os.path.commonpath([process.path.absolute() for process in setup.processes])).name
 
 
-def with_counters(setup: Setup) -> Setup:
-    """Reads again the files whose counters were left out."""
-    processes = [
-        read_process(process.path) if any(row.fields is None for row in process.rows.values()) else process
-        for process in setup.processes
-    ]
-    return replace(setup, processes=processes)
+def _read_counters(setup: Setup) -> None:
+    for process in setup.processes:
+        if any(row.fields is None for row in process.rows.values()):
+            process.rows = read_process(process.path).rows
 
 
 def _sides(given: list[list[Process]], processes: list[Process]) -> Sides | None:
@@ -88,9 +89,8 @@ def _compared(old: list[Process], new: list[Process], threshold: float, across_d
     result = compare(old, new, threshold=threshold, across_devices=across_devices)
     if len(by_model(old + new)) > 1:
         return result
-    return replace(
-        result, old=replace(result.old, device=result.new.device)
-    )  # a driver may rename its device
+    # A driver may rename its device.
+    return replace(result, old=replace(result.old, device=result.new.device))
 
 
 def _simplest(found: DeviceHistory, threshold: float) -> Subject:

@@ -4,20 +4,32 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
 from clgauge.analysis.setups import grouped
 from clgauge.analysis.summary import RowSummary
 from clgauge.figures.canvas import COLOURS, GREY, INK, VERMILION, Chart, Legend, key, swatch
-from clgauge.figures.lines import IN_CACHE, RANGE
 from clgauge.figures.listing import MOST_ROWS, Listing, by_family, pages
-from clgauge.figures.measures import BANDWIDTH, TIME, Device, Measure, Range, in_cache, rate_of
+from clgauge.figures.measures import (
+    BANDWIDTH,
+    IN_CACHE,
+    RANGE,
+    TIME,
+    Device,
+    Measure,
+    Range,
+    in_cache,
+    rate_of,
+)
 from clgauge.figures.series import nearest
 from clgauge.figures.ticks import Scale, value_scale
 
 _HATCH = "/////"
+_OFF_SCALE: dict[str, Any] = {"color": INK, "marker": ">", "markersize": 8, "linestyle": ""}
 _BAR_HEIGHT = 0.15
 _WIDEST_LINEAR_RANGE = 50
 
@@ -36,6 +48,7 @@ class BarChart(Chart):
     rows: dict[str, list[Bar]]  # by label
     sources: list[str]
     scale: Scale
+    x_label: str
     peaks: dict[str, tuple[int, float]]  # the source and the rate, by the legend's text
 
     @property
@@ -46,9 +59,8 @@ class BarChart(Chart):
         count = len(self.sources)
         height = 0.07 + _BAR_HEIGHT * count
         remarks = [bar.text for bar in self.bars if bar.value]
-        x_label = "logarithmic scale" if self.scale.logarithmic else ""
-        listing = Listing(self, list(self.rows), remarks, height, self._legend(), x_label)
-        self.scale.thinned(listing.width).apply(listing.axes, "x")
+        listing = Listing(self, list(self.rows), remarks, height, self._legend(), self.x_label)
+        self.scale.thinned(listing.width, keep=self.scale.limits[0]).apply(listing.axes, "x")
         thickness = _BAR_HEIGHT / height
         for row, bars in enumerate(self.rows.values()):
             for bar in bars:
@@ -66,11 +78,13 @@ class BarChart(Chart):
         return COLOURS[source] if len(self.sources) > 1 else GREY
 
     def _draw_bar(self, axes: Axes, bar: Bar, value: Range, y: float, thickness: float) -> None:
-        colour, start = COLOURS[bar.source], self.scale.limits[0]
+        colour, (start, end) = COLOURS[bar.source], self.scale.limits
         fill, hatch = ("white", _HATCH) if bar.in_cache else (colour, None)
         axes.barh(y, value.typical - start, thickness, start, fc=fill, ec=colour, hatch=hatch, linewidth=0.6)
         if value.low < value.high:
             axes.plot([value.low, value.high], [y, y], color=INK, linewidth=1.2)
+        if value.typical > end:
+            axes.plot(end, y, **_OFF_SCALE, clip_on=False, zorder=3)
 
     def _legend(self) -> Legend:
         legend: Legend = {}
@@ -81,16 +95,17 @@ class BarChart(Chart):
             legend[RANGE] = key(INK, linestyle="-", linewidth=1.2)
         if any(bar.in_cache for bar in self.bars):
             legend[IN_CACHE] = swatch("white", edgecolor=GREY, hatch=_HATCH)
+        if any(bar.value and bar.value.typical > self.scale.limits[1] for bar in self.bars):
+            legend["off the scale"] = Line2D([], [], **_OFF_SCALE)
         return legend
 
 
 def bar_charts(device: Device, row_names: Sequence[str]) -> Iterator[BarChart]:
     for family, members, label in by_family(row_names):
         for measure, alike in _by_measure(device, members).items():
-            if measure == TIME:
-                alike.sort(
-                    key=lambda name: time.typical if (time := TIME.of(device.rows(name)[-1])) else math.inf
-                )
+            if not measure.unit:  # costs, cheapest first
+                costs = {name: measure.of(device.rows(name)[-1]) or (math.inf,) for name in alike}
+                alike.sort(key=costs.__getitem__)
             for page in pages(alike, 2 * MOST_ROWS // (len(device.sources) + 1)):
                 yield _chart(device, family, measure, {label(name): name for name in page})
 
@@ -106,33 +121,60 @@ def _by_measure(device: Device, members: list[str]) -> dict[Measure, list[str]]:
 
 def _chart(device: Device, family: str, measure: Measure, names: dict[str, str]) -> BarChart:
     sources = list(enumerate(device.sources))
+    labels, shared = _without_shared_parts(list(names))
     rows = {
         label: [_bar(index, source.rows[name], measure) for index, source in sources if name in source.rows]
-        for label, name in names.items()
+        for label, name in zip(labels, names.values(), strict=True)
     }
     peaks = {
-        device.peak_text(source, resource, measure.format(peak)): (index, peak)
+        device.peak_text(source, f"{resource} {measure.format(peak)}"): (index, peak)
         for index, source in sources
         for resource, peak in source.peaks(list(names.values()), measure).items()
     }
     values = [value for bars in rows.values() for bar in bars for value in bar.value or ()]
-    values += [peak for _, peak in peaks.values()]
-    wide = bool(values) and max(values) > _WIDEST_LINEAR_RANGE * min(values)
+    scale = _scale(values, [peak for _, peak in peaks.values()], measure)
+    hints = [
+        shared,
+        "logarithmic scale" * scale.logarithmic,
+        f"{'longer' if measure.unit else 'shorter'} is faster",
+    ]
     return BarChart(
         name=f"{family} {measure.name} bars",
+        section=family,
         title=f"{family}: {measure.name}",
         subtitle=device.caption,
         rows=rows,
         sources=[source.label for source in device.sources],
-        scale=value_scale(values, measure.format, logarithmic=wide),
+        scale=scale,
+        x_label="; ".join(filter(None, hints)),
         peaks=peaks,
+    )
+
+
+def _without_shared_parts(labels: list[str]) -> tuple[list[str], str]:
+    """Such as `fp32` and `fp64`, which both have `device/width:4`."""
+    split = [label.split("/") for label in labels]
+    shared = [part for part in split[0][1:] if all(part in parts[1:] for parts in split)]
+    short = ["/".join([first, *(part for part in rest if part not in shared)]) for first, *rest in split]
+    if len(set(short)) < len(short):
+        return labels, ""
+    return short, ", ".join(f"{part} clock" if part in ("wall", "device") else part for part in shared)
+
+
+def _scale(values: list[float], peaks: list[float], measure: Measure) -> Scale:
+    """Under a peak, linear: a row far above it, as local memory is, must not flatten the others."""
+    if peaks:
+        return value_scale([*peaks, *(v for v in values if v < 2 * max(peaks))], measure.format, False)
+    return value_scale(
+        values, measure.format, bool(values) and max(values) > _WIDEST_LINEAR_RANGE * min(values)
     )
 
 
 def _bar(source: int, row: RowSummary, measure: Measure) -> Bar:
     if row.status != "ok":
         return Bar(source, row.status, None, f"{row.status}: {row.message}")
-    shown = dict.fromkeys((measure, rate_of(row) or TIME, TIME))
-    texts = [each.format(value.typical) for each in shown if (value := each.of(row))]
-    text = ", ".join(texts + ["unstable"] * row.unstable)
-    return Bar(source, row.status, measure.of(row), text, BANDWIDTH in shown and in_cache(row))
+    shown = dict.fromkeys((measure, rate_of(row) or TIME))
+    texts = [each.describe(value.typical) for each in shown if (value := each.of(row))]
+    warm = BANDWIDTH in shown and in_cache(row)
+    text = ", ".join(texts + ["warm"] * warm + ["unstable"] * row.unstable)
+    return Bar(source, row.status, measure.of(row), text, warm)

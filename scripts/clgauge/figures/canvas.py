@@ -50,6 +50,7 @@ VERDICT_STYLES = {
     "unclear": (GREY, "."),
 }
 
+WIDTH = 7.6  # of every figure, so that text has one size on a page
 FONT_SIZE = 9
 MARGIN = 0.15
 _MOST_WORKERS = 8
@@ -74,21 +75,24 @@ _STYLE = {
     "text.parse_math": False,  # a `$` in a row's name is a dollar sign
 }
 
+CHANGES = "Changes"  # the section that comes before those of the families
+
 Legend = dict[str, Artist]
 
 
 @dataclass(kw_only=True)
 class Chart(ABC):
     name: str  # the file's stem
+    section: str  # the heading that the report shows it under
     title: str
     subtitle: str
 
     @abstractmethod
     def draw(self) -> Figure: ...
 
-    def frame(self, width: float, height: float, legend: Legend, notes: Sequence[str] = ()) -> "Frame":
+    def frame(self, height: float, legend: Legend, notes: Sequence[str] = ()) -> "Frame":
         """A figure with this chart's headings, and `height` inches left free for panels."""
-        room = width - 2 * MARGIN
+        room = WIDTH - 2 * MARGIN
         subtitle, footer = _wrapped([self.subtitle], room), _wrapped(notes, room)
         labels = [fitted(label, room - _LEGEND_HANDLE) for label in legend]
         columns = _legend_columns(labels, room)
@@ -96,7 +100,7 @@ class Chart(ABC):
         header = legend_top + _LINE_HEIGHT * -(-len(labels) // columns) + 0.1
         total = header + height + _LINE_HEIGHT * len(footer) + MARGIN
 
-        frame = Frame(Figure(figsize=(width, total)), header)
+        frame = Frame(Figure(figsize=(WIDTH, total)), header)
         frame.write(MARGIN - header, [fitted(self.title, room * 0.65)], size=12, weight="bold")
         frame.write(MARGIN + 0.26 - header, subtitle, color=GREY)
         frame.write(height, footer, color=GREY)
@@ -105,7 +109,7 @@ class Chart(ABC):
                 list(legend.values()),
                 ["label"] * len(labels),  # matplotlib would drop a label that starts with an underscore
                 loc="upper left",
-                bbox_to_anchor=(MARGIN / width, 1 - legend_top / total),
+                bbox_to_anchor=(MARGIN / WIDTH, 1 - legend_top / total),
                 ncols=columns,
                 frameon=False,
                 borderpad=0,
@@ -126,15 +130,14 @@ class Frame:
     header: float
 
     def panel(self, left: float, top: float, width: float, height: float) -> Axes:
-        across, down = self.figure.get_size_inches()
+        down = self.figure.get_figheight()
         bottom = 1 - (self.header + top + height) / down
-        return self.figure.add_axes((left / across, bottom, width / across, height / down))
+        return self.figure.add_axes((left / WIDTH, bottom, width / WIDTH, height / down))
 
     def write(self, top: float, lines: Sequence[str], **style: Any) -> None:
-        across, down = self.figure.get_size_inches()
         for index, line in enumerate(lines):
-            y = 1 - (self.header + top + index * _LINE_HEIGHT) / down
-            self.figure.text(MARGIN / across, y, line, va="top", **style)
+            y = 1 - (self.header + top + index * _LINE_HEIGHT) / self.figure.get_figheight()
+            self.figure.text(MARGIN / WIDTH, y, line, va="top", **style)
 
 
 def render(chart: Chart, file_format: str) -> bytes:

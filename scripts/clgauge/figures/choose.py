@@ -7,7 +7,7 @@ from clgauge.analysis.comparison import Comparison
 from clgauge.analysis.history import DeviceHistory
 from clgauge.analysis.setups import Setup, grouped, machine
 from clgauge.figures.bars import bar_charts
-from clgauge.figures.canvas import Chart
+from clgauge.figures.canvas import CHANGES, COLOURS, Chart
 from clgauge.figures.measures import Device, Source
 from clgauge.figures.ratios import ratio_charts
 from clgauge.figures.series import find_series, in_order
@@ -15,22 +15,20 @@ from clgauge.figures.sweeps import sweep_charts
 from clgauge.figures.timelines import timeline_charts
 from clgauge.results import row_names
 from clgauge.safe_text import file_name
-from clgauge.study import Study, Subject, setups_of, title_of, with_counters
+from clgauge.study import MOST_DRIVERS, Study, Subject, setups_of, title_of
 from clgauge.units import counted
-
-MOST_DRIVERS = 6  # side by side in one figure
 
 
 def choose_charts(study: Study) -> list[Chart]:
-    """Changes first, then the measurements."""
+    """For each device, the changes first and then each family."""
     charts: list[Chart] = []
     devices = grouped(study.subjects, lambda subject: setups_of(subject)[-1].device)
     for device, subjects in devices.items():
         own = [chart for subject in subjects for chart in _change_charts(subject, len(subjects) > 1)]
         own += _measurement_charts(_device(subjects))
-        for chart in own:
-            chart.name = f"{file_name(device)[:30]} {chart.name}" if len(devices) > 1 else chart.name
-        charts += own
+        charts += sorted(own, key=lambda chart: (chart.section != CHANGES, chart.section))
+        for chart in own if len(devices) > 1 else ():
+            chart.name, chart.section = f"{file_name(device)[:30]} {chart.name}", f"{device}: {chart.section}"
     _make_names_unique(charts)
     return charts
 
@@ -47,10 +45,10 @@ def _change_charts(subject: Subject, among_platforms: bool) -> Iterator[Chart]:
 
 
 def _measurement_charts(device: Device) -> list[Chart]:
-    all_series = find_series(row_names(process for source in device.sources for process in source.processes))
-    alone = in_order(name for series in all_series if not series.axis for name in series.points)
-    charts = [*sweep_charts(device, [s for s in all_series if s.axis]), *bar_charts(device, alone)]
-    return sorted(charts, key=lambda chart: chart.title.partition(":")[0].split(" ")[0])
+    names = row_names(process for source in device.sources for process in source.processes)
+    all_series = find_series(names, most_variants=len(COLOURS))
+    alone = set(names).difference(*(series.points for series in all_series))
+    return [*sweep_charts(device, all_series), *bar_charts(device, in_order(alone))]
 
 
 def _device(subjects: list[Subject]) -> Device:
@@ -64,7 +62,11 @@ def _device(subjects: list[Subject]) -> Device:
         return Device(title_of(first), sources)
     share = max(1, MOST_DRIVERS // len(subjects))
     setups = [setup for subject in subjects for setup in setups_of(subject)[-share:]][-MOST_DRIVERS:]
-    sources = [Source(setup.label or "unknown driver", with_counters(setup).processes) for setup in setups]
+    labels = [
+        f"{setup.platform * (len(subjects) > 1)} {setup.label or 'unknown driver'}".strip()
+        for setup in setups
+    ]
+    sources = [Source(label, setup.processes) for label, setup in zip(labels, setups, strict=True)]
     total = sum(len(setups_of(subject)) for subject in subjects)
     if total == 1:
         return Device(_run_caption(setups[0]), sources)
@@ -76,7 +78,7 @@ def _device(subjects: list[Subject]) -> Device:
 
 def _source(side: str, setup: Setup, name_device: bool) -> Source:
     name = setup.title if name_device else setup.label
-    return Source(f"{side}: {name}" if name else side, with_counters(setup).processes)
+    return Source(f"{side}: {name}" if name else side, setup.processes)
 
 
 def _run_caption(setup: Setup) -> str:

@@ -2,6 +2,8 @@
 
 import math
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 from matplotlib.axes import Axes
@@ -13,6 +15,7 @@ from clgauge.figures.canvas import (
     MARGIN,
     MARKERS,
     STATUS_MARKERS,
+    WIDTH,
     Chart,
     Legend,
     fitted,
@@ -20,12 +23,11 @@ from clgauge.figures.canvas import (
     swatch,
     text_width,
 )
-from clgauge.figures.measures import Range
+from clgauge.figures.measures import IN_CACHE, RANGE, Range
 from clgauge.figures.ticks import Scale
 
-IN_CACHE = "may fit in cache: not memory bandwidth"
-RANGE = "range over processes"
-_WIDTH = 7.0
+_WIDEST_END_LABEL, _END_LABEL_HEIGHT = 2.2, 0.17
+_WIDEST_GUESS = 1024  # the factor between two sizes, beyond which a straight line says little
 _GAP = 0.25
 _DASHED, _DOTTED = (0, (4, 2)), (0, (1, 1.5))
 
@@ -35,6 +37,15 @@ class Point(NamedTuple):
     y: Range | None
     status: str = "ok"
     in_cache: bool = False
+
+
+class End(NamedTuple):
+    """The label of a line's last point, which is placed in shares of the panel."""
+
+    y: float
+    x: float
+    text: str
+    colour: str
 
 
 @dataclass
@@ -77,10 +88,12 @@ class LineChart(Chart):
         columns = 2 if count == 4 else min(count, 3)
         heading, height = 0.3 if self.by_driver else 0.05, (3.1, 2.2, 1.7)[columns - 1]
         step = heading + height + 0.25
-        frame = self.frame(_WIDTH, step * math.ceil(count / columns) + 0.3, self._legend(), self.notes)
+        frame = self.frame(step * math.ceil(count / columns) + 0.3, self._legend(), self.notes)
         left = MARGIN + max(map(text_width, self.y.labels), default=0) + 0.1
-        width = (_WIDTH - left - MARGIN) / columns - _GAP
-        x = self.x.thinned(width)
+        ends = [] if self.by_driver else self._ends()
+        right = MARGIN + min(max((text_width(end.text) + 0.1 for end in ends), default=0), _WIDEST_END_LABEL)
+        width = (WIDTH - left - right) / columns - _GAP
+        x = self.x.thinned(width, keep=self.x.limits[1])
         for index, (title, lines) in enumerate(self.panels.items()):
             row, column = divmod(index, columns)
             axes = frame.panel(left + column * (width + _GAP), row * step + heading, width, height)
@@ -94,7 +107,25 @@ class LineChart(Chart):
             for line in lines:
                 self._draw_line(axes, line)
             self._draw_problems(axes, lines, height)
+            _draw_ends(axes, ends, width, height)
         return frame.figure
+
+    def _ends(self) -> list[End]:
+        """The values at the right edge, lowest first, since a logarithmic axis hides what sets them apart."""
+        last = max(point.x for line in self.lines for point in line.points)
+        ends = []
+        for line in self.lines:
+            if (point := line.points[-1]).x == last and point.y:
+                words = [
+                    line.label * (len(self.lines) > 1),
+                    "device" * self._is_dashed(line),
+                    "warm" * point.in_cache,
+                ]
+                text = f"{self.y.formatter(point.y.typical)}  {', '.join(filter(None, words))}"
+                ends.append(
+                    End(self.y.position(point.y.typical), self.x.position(last), text, self._colour(line))
+                )
+        return sorted(ends)
 
     def _colour(self, drawn: Line | Roof) -> str:
         return COLOURS[self.labels.index(drawn.label)] if drawn.label in self.labels else GREY
@@ -102,22 +133,36 @@ class LineChart(Chart):
     def _marker(self, line: Line) -> str:
         return MARKERS[self.labels.index(line.label)]
 
-    @property
+    @cached_property
     def _has_both_clocks(self) -> bool:
         return {"wall", "device"} <= {line.clock for line in self.lines}
 
+    def _is_dashed(self, line: Line) -> bool:
+        return line.clock == "device" and self._has_both_clocks
+
+    def _with_breaks(self, line: Line) -> list[Point]:
+        """Beside a line that was measured there, a long straight stretch would invent a difference."""
+        places = {point.x for other in self.lines for point in other.points}
+        points = line.points[:1]
+        for before, after in pairwise(line.points):
+            if after.x > _WIDEST_GUESS * before.x > 0 and any(before.x < x < after.x for x in places):
+                points.append(Point(after.x, None))
+            points.append(after)
+        return points
+
     def _draw_line(self, axes: Axes, line: Line) -> None:
         colour, marker = self._colour(line), self._marker(line)
-        xs = [point.x for point in line.points]
+        points = self._with_breaks(line)
+        xs = [point.x for point in points]
         # NaN breaks the line, so that nothing is drawn through a row that has no time.
-        typical, low, high = zip(*(point.y or [math.nan] * 3 for point in line.points), strict=True)
+        typical, low, high = zip(*(point.y or [math.nan] * 3 for point in points), strict=True)
         if any(point.y and point.y.low < point.y.high for point in line.points):
             axes.fill_between(xs, low, high, color=colour, alpha=0.18, linewidth=0)
-        dashed = line.clock == "device" and self._has_both_clocks
+            axes.vlines(xs, low, high, color=colour, alpha=0.3, linewidth=1)  # a lone point has no band
         # Drivers mostly agree, so each is smaller than the one before, which it would hide.
         behind = len(self.labels) - 1 - self.labels.index(line.label) if self.by_driver else 0.5
         style: dict[str, Any] = {"color": colour, "marker": marker, "markersize": 4 + 2 * behind**0.7}
-        axes.plot(xs, typical, linestyle=_DASHED if dashed else "-", **style)
+        axes.plot(xs, typical, linestyle=_DASHED if self._is_dashed(line) else "-", **style)
         if cached := [(point.x, point.y.typical) for point in line.points if point.y and point.in_cache]:
             axes.plot(*zip(*cached, strict=True), linestyle="", mfc="white", **style)
 
@@ -150,3 +195,19 @@ class LineChart(Chart):
             legend[IN_CACHE] = key(GREY, "o", mfc="white")
         statuses = {point.status for point in points}
         return legend | {s: key(GREY, **style) for s, style in STATUS_MARKERS.items() if s in statuses}
+
+
+def _draw_ends(axes: Axes, ends: list[End], width: float, height: float) -> None:
+    heights = _spread([end.y for end in ends], _END_LABEL_HEIGHT / height)
+    style: dict[str, Any] = {"transform": axes.transAxes, "clip_on": False}
+    for y, end in zip(heights, ends, strict=True):
+        leader = [end.x + 0.07 / width, 1 + 0.17 / width], [end.y, y]
+        axes.plot(*leader, color=end.colour, linewidth=0.5, **style)
+        axes.text(1 + 0.22 / width, y, fitted(end.text, _WIDEST_END_LABEL), va="center_baseline", **style)
+
+
+def _spread(places: list[float], gap: float) -> list[float]:
+    """Ascending places from 0 to 1, moved until they are `gap` apart."""
+    raised = list(accumulate(places, lambda below, place: max(place, below + gap)))
+    lowered = accumulate(reversed(raised), lambda above, place: min(place, above - gap), initial=1 + gap)
+    return list(lowered)[:0:-1]

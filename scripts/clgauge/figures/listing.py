@@ -5,12 +5,11 @@ from typing import Any
 
 from clgauge import names
 from clgauge.analysis.setups import grouped
-from clgauge.figures.canvas import FAINT, INK, MARGIN, Chart, Legend, fitted, text_width
+from clgauge.figures.canvas import FAINT, INK, MARGIN, WIDTH, Chart, Legend, fitted, text_width
 from clgauge.figures.series import family_of, readable, within_family
 
 MOST_ROWS = 48
-_WIDTH = 8.4
-_WIDEST_NAME, _WIDEST_REMARK = 3.4, 2.3
+_WIDEST_NAME, _WIDEST_REMARK = 3.2, 2.4
 _PADDING = 0.1
 _STRIPE = "#f5f5f5"
 
@@ -25,20 +24,21 @@ class Listing:
         remarks: Iterable[str],
         row_height: float,
         legend: Legend,
-        x_label: str = "",
+        x_label: str,
     ) -> None:
         left = MARGIN + min(max(map(text_width, labels)), _WIDEST_NAME) + _PADDING
         right = MARGIN + min(max(map(text_width, remarks), default=0), _WIDEST_REMARK) + _PADDING
-        self.width = _WIDTH - left - max(right, 0.5)
+        self.width = WIDTH - left - max(right, 0.5)
+        self._room_to_edge = WIDTH - left - MARGIN - _PADDING
         height = row_height * len(labels)
-        frame = chart.frame(_WIDTH, height + (0.45 if x_label else 0.25), legend)
+        frame = chart.frame(height + 0.45, legend)
         self.figure, self.axes = frame.figure, frame.panel(left, 0, self.width, height)
         self.axes.set(yticks=[], ylim=(len(labels) - 0.5, -0.5), xlabel=x_label)
         self.axes.spines.left.set_color(FAINT)
         for y, label in enumerate(labels):
             self._write(-_PADDING, y, fitted(label, _WIDEST_NAME), ha="right")
             if y % 2 == 0:  # stripes lead the eye from a name to its remark
-                reach = (MARGIN / 2 - left) / self.width, (_WIDTH - MARGIN / 2 - left) / self.width
+                reach = (MARGIN / 2 - left) / self.width, (WIDTH - MARGIN / 2 - left) / self.width
                 self.axes.axhspan(y - 0.5, y + 0.5, *reach, color=_STRIPE, lw=0, zorder=0, clip_on=False)
 
     def remark(self, y: float, text: str, colour: str = INK) -> None:
@@ -47,7 +47,7 @@ class Listing:
     def explain(self, y: float, text: str, colour: str) -> None:
         """In the place of a value that the row does not have."""
         ground = {"facecolor": "white" if round(y) % 2 else _STRIPE, "linewidth": 0, "pad": 0.5}
-        self._write(_PADDING, y, fitted(text, self.width + 0.2), color=colour, bbox=ground)
+        self._write(_PADDING, y, fitted(text, self._room_to_edge), color=colour, bbox=ground)
 
     def _write(self, inches: float, y: float, text: str, **style: Any) -> None:
         where = self.axes.get_yaxis_transform()

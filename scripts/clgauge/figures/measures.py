@@ -7,9 +7,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 from clgauge.analysis.summary import RowSummary, summarize
+from clgauge.names import variant
 from clgauge.results import Process
 from clgauge.units import format_rate, format_time
 
+IN_CACHE = "warm: may fit in cache, so not memory bandwidth"
+RANGE = "range over processes"
 _SMALLEST, _LARGEST = 1e-30, 1e30  # no real rate is outside these, and a log axis needs room on both sides
 
 
@@ -26,9 +29,14 @@ class Measure:
     name: str
     counter: str = ""  # the rate that it comes from
     unit: str = ""  # what that rate counts; a time has none
+    per: str = ""  # for the time that one item takes: that item
 
     def format(self, value: float) -> str:
         return format_rate(value, self.unit) if self.unit else format_time(value)
+
+    def describe(self, value: float) -> str:
+        """For where no title says what the value is."""
+        return self.format(value) + (f" per {self.per}" if self.per else "")
 
     def of(self, row: RowSummary) -> Range | None:
         if row.status != "ok":
@@ -49,16 +57,20 @@ def item_rate(unit: str) -> Measure:
     return Measure(f"{unit} rate", "items_per_second", unit)
 
 
+def time_per(item: str) -> Measure:
+    return Measure(f"time per {item}", "items_per_second", per=item)
+
+
 TIME = Measure("time")
 BANDWIDTH = Measure("bandwidth", "bytes_per_second", "B")
-LATENCY = Measure("time per load", "items_per_second")
+LATENCY = time_per("load")
 FLOP_RATE = item_rate("FLOP")
 
 
 def rate_of(row: RowSummary) -> Measure | None:
     """What the row is about, if that is more than its time."""
     unit = row.text("item_unit") or "item"
-    items = LATENCY if unit == "load" and "/bytes:" in row.name else item_rate(unit)
+    items = time_per(unit) if unit in ("load", "launch") else item_rate(unit)
     choices = (items, BANDWIDTH) if items in (LATENCY, FLOP_RATE) else (BANDWIDTH, items)
     return next((measure for measure in choices if measure.of(row)), None)
 
@@ -90,9 +102,10 @@ class Source:
         return statistics.median(peak for rows, peak in peaks if rows == most_rows) if peaks else None
 
     def peaks(self, names: Sequence[str], measure: Measure) -> dict[str, float]:
-        """The peaks that bound these rows in this measure, by resource."""
-        rows = [self.rows[name] for name in names if name in self.rows]
-        resources = sorted({row.text("limit") for row in rows if measure.unit and rate_of(row) == measure})
+        """The peaks that bound these rows in this measure, by resource. `compute/fp32` is its own peak."""
+        rows = (self.rows[name] for name in names if name in self.rows)
+        bounded = (row for row in rows if rate_of(row) == measure and row.text("limit") != variant(row.name))
+        resources = sorted({row.text("limit") for row in bounded if measure.unit})
         return {resource: peak for resource in resources if (peak := self.peak(resource))}
 
 
@@ -106,5 +119,5 @@ class Device:
     def rows(self, *names: str) -> list[RowSummary]:
         return [source.rows[name] for name in names for source in self.sources if name in source.rows]
 
-    def peak_text(self, source: Source, resource: str, value: str) -> str:
-        return f"{resource} peak {value}" + (f", {source.label}" if len(self.sources) > 1 else "")
+    def peak_text(self, source: Source, peaks: str) -> str:
+        return f"measured peak: {peaks}" + (f" ({source.label})" if len(self.sources) > 1 else "")

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from clgauge.analysis.comparison import Comparison, RowComparison
-from clgauge.figures.canvas import FAINT, GREY, INK, VERDICT_STYLES, Chart, Legend, key, swatch
+from clgauge.figures.canvas import CHANGES, FAINT, GREY, INK, VERDICT_STYLES, Chart, Legend, key, swatch
 from clgauge.figures.listing import MOST_ROWS, Listing, by_family, pages
 from clgauge.figures.series import in_order
 from clgauge.figures.ticks import Scale, value_scale
@@ -24,7 +24,12 @@ class RatioChart(Chart):
     def draw(self) -> Figure:
         rows = list(self.rows.values())
         listing = Listing(
-            self, list(self.rows), map(_remark, rows), 0.21, self._legend(), "new time against old"
+            self,
+            list(self.rows),
+            map(_remark, rows),
+            0.21,
+            self._legend(),
+            "new time against old; right is slower",
         )
         axes = listing.axes
         _scale(rows, self.threshold).thinned(listing.width, keep=1).apply(axes, "x")
@@ -77,18 +82,27 @@ def _tick_label(ratio: float) -> str:
 def ratio_charts(comparison: Comparison, caption: str) -> Iterator[RatioChart]:
     """A short table is one figure. A long one gets its changes first, then a figure for each family."""
 
-    def chart(name: str, title: str, shown: dict[str, RowComparison]) -> RatioChart:
+    def chart(name: str, section: str, title: str, shown: dict[str, RowComparison]) -> RatioChart:
         return RatioChart(
-            name=name, title=title, subtitle=caption, rows=shown, threshold=comparison.threshold
+            name=name,
+            section=section,
+            title=title,
+            subtitle=caption,
+            rows=shown,
+            threshold=comparison.threshold,
         )
 
     rows = {row.name: row for row in comparison.rows}
     if len(rows) <= MOST_ROWS:
-        yield chart("ratios", "New against old, worst first", rows)
+        yield chart("ratios", CHANGES, "New against old, worst first", rows)
         return
     if changed := [row for row in comparison.rows if row.exit_code or row.verdict not in _QUIET_VERDICTS]:
         cut = f": {MOST_ROWS} of {len(changed)} rows" if len(changed) > MOST_ROWS else ""
-        yield chart("ratios", f"What changed, worst first{cut}", {r.name: r for r in changed[:MOST_ROWS]})
+        yield chart(
+            "ratios", CHANGES, f"What changed, worst first{cut}", {r.name: r for r in changed[:MOST_ROWS]}
+        )
     for family, members, label in by_family(in_order(rows)):
         for page in pages(members, MOST_ROWS):
-            yield chart(f"ratios {family}", f"{family}: new against old", {label(n): rows[n] for n in page})
+            yield chart(
+                f"{family} ratios", family, f"{family}: new against old", {label(n): rows[n] for n in page}
+            )

@@ -1,9 +1,9 @@
 """Rows sorted into series by the numbers in their names, whichever program wrote them."""
 
-import os
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from clgauge import names
 from clgauge.analysis.setups import grouped, natural_order
@@ -14,7 +14,7 @@ _NUMBER = re.compile(r"(?:(.+):)?(-?[0-9]{1,18}(?:\.[0-9]{1,9})?)")
 
 @dataclass
 class Series:
-    """Rows whose names differ in one number alone. A row that has no such neighbour has no `axis`."""
+    """Rows whose names differ in one number alone."""
 
     family: str
     variant: str  # the rest of the name, less the clock
@@ -48,8 +48,14 @@ def in_order(row_names: Iterable[str]) -> list[str]:
     return sorted(row_names, key=lambda name: (list(map(natural_order, name.split("/"))), name))
 
 
-def find_series(row_names: Iterable[str]) -> list[Series]:
-    return [series for group in grouped(in_order(row_names), shape).values() for series in _split(group)]
+def find_series(row_names: Iterable[str], most_variants: int) -> list[Series]:
+    """A row measured at one size alone joins its family's sweep, if one figure can hold all the variants."""
+    found = (series for group in grouped(in_order(row_names), shape).values() for series in _split(group))
+    kept = []
+    for group in grouped(found, lambda series: (series.family, series.axis)).values():
+        if swept := [series for series in group if len(series.points) > 1]:
+            kept += group if len({series.variant for series in group}) <= most_variants else swept
+    return kept
 
 
 def shape(name: str) -> tuple[str, ...]:
@@ -68,15 +74,18 @@ def _split(group: list[str]) -> list[Series]:
     columns = list(zip(*map(_parts, group), strict=True))
     numbers = {i: match for i, column in enumerate(columns) if (match := _NUMBER.fullmatch(column[0]))}
     index = max(numbers, key=lambda i: (len(set(columns[i])), numbers[i][1] == "n"), default=None)
-    if index is None or len(set(columns[index])) == 1:
-        return [Series(family, within_family(name), "", "", {name: 0}) for name in group]
+    if index is None:
+        return []
 
     axis = numbers[index][1] or f"argument {list(numbers).index(index) + 1}"
     found: dict[str, list[tuple[float, str]]] = {}
     for name in group:
         parts = _parts(name)
         value = float(parts.pop(index).rpartition(":")[2])
-        found.setdefault("/".join(part for part in parts if part != clock), []).append((value, name))
+        variant = "/".join(part for part in parts if part != clock)
+        if any(part.isdigit() for part in parts):  # bare numbers mean something only in their places
+            variant = "/".join([family, *parts[:index], "*", *parts[index:]])
+        found.setdefault(variant, []).append((value, name))
     return [
         Series(family, variant, clock, axis, {name: value for value, name in sorted(points)})
         for variant, points in found.items()
@@ -85,4 +94,4 @@ def _split(group: list[str]) -> list[Series]:
 
 def nearest(name: str, others: Sequence[str]) -> str:
     """The name that starts most like this one. A failed row has no counters, and is drawn like that one."""
-    return max(others, key=lambda other: len(os.path.commonprefix([name, other])), default="")
+    return max(others, key=lambda other: len(list(takewhile(bool, map(str.__eq__, name, other)))), default="")

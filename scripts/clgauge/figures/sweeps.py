@@ -1,5 +1,6 @@
 """Which line charts a set of series makes."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -45,10 +46,15 @@ def _by_measure(device: Device, group: list[Series]) -> dict[Measure, list[Serie
         for series in group
         if (rows := [row for row in device.rows(*series.points) if row.status == "ok"])
     }
-    measures: dict[Measure, list[Series]] = {}
-    for series in group:
+
+    def rate_for(series: Series) -> Measure:
         first = next(iter(series.points))
-        rate = rates.get(first) or rates.get(nearest(first, list(rates)), TIME)
+        return rates.get(first) or rates.get(nearest(first, list(rates)), TIME)
+
+    measures: dict[Measure, list[Series]] = {}
+    # In this order, a variant has the same colour in the figures of its time and of its rate.
+    for series in sorted(group, key=lambda series: (rate_for(series) == TIME, -len(series.points))):
+        rate = rate_for(series)
         for measure in dict.fromkeys((TIME, rate) if series.is_over_size and rate != LATENCY else (rate,)):
             measures.setdefault(measure, []).append(series)
     return measures
@@ -74,7 +80,11 @@ def _sweep(device: Device, stem: str, group: list[Series], measure: Measure) -> 
     places = {name: x for series in group for name, x in series.points.items()}
     x = sweep_scale(places.values(), format_bytes if first.axis == "bytes" else format_count)
     roofs = [
-        Roof(source.label, device.peak_text(source, resource, measure.format(peak)), _level(x.limits, peak))
+        Roof(
+            source.label,
+            device.peak_text(source, f"{resource} {measure.format(peak)}"),
+            [(end, peak) for end in x.limits],
+        )
         for source in device.sources
         for resource, peak in source.peaks(list(places), measure).items()
     ]
@@ -85,10 +95,6 @@ def _sweep(device: Device, stem: str, group: list[Series], measure: Measure) -> 
     return _chart(device, title, group, places, measure, x, x_label, roofs)
 
 
-def _level(span: Sequence[float], height: float) -> list[tuple[float, float]]:
-    return [(x, height) for x in span]
-
-
 def _intensity(row: RowSummary) -> float | None:
     operations, traffic = FLOP_RATE.of(row), BANDWIDTH.of(row)
     return (
@@ -97,32 +103,39 @@ def _intensity(row: RowSummary) -> float | None:
 
 
 def _intensities(device: Device, series: Series) -> dict[str, float]:
-    return {row.name: value for row in device.rows(*series.points) if (value := _intensity(row))}
+    """A row that failed has no counters: its intensity follows from its place among those that ran."""
+    known = {row.name: value for row in device.rows(*series.points) if (value := _intensity(row))}
+    factor = next(
+        (value / series.points[name] for name, value in known.items() if series.points[name] > 0), 0
+    )
+    return {name: x * factor for name, x in series.points.items() if x * factor > 0} | known
 
 
 def _sweeps_intensity(device: Device, series: Series) -> bool:
-    values = _intensities(device, series).values()
+    values = [value for row in device.rows(*series.points) if (value := _intensity(row))]
     return bool(values) and max(values) > 2 * min(values)
 
 
 def _roofline(device: Device, group: list[Series]) -> LineChart:
     places = {name: x for series in group for name, x in _intensities(device, series).items()}
     x = value_scale(places.values(), format_count)
-    roofs = [roof for source in device.sources for roof in _roofs(device, source, x)]
+    roofs = [roof for source in device.sources if (roof := _roof(device, source, x))]
     title = f"{group[0].family}: roofline"
     return _chart(device, title, group, places, FLOP_RATE, x, "FLOP per byte of memory traffic", roofs)
 
 
-def _roofs(device: Device, source: Source, x: Scale) -> Iterator[Roof]:
-    memory, arithmetic = source.peak("memory"), source.peak("fp32")
+def _roof(device: Device, source: Source, x: Scale) -> Roof | None:
+    """The slope of memory and the level of arithmetic, or as much of them as was measured."""
+    measures = {"memory": BANDWIDTH, "fp32": FLOP_RATE}
+    peaks = {resource: peak for resource in measures if (peak := source.peak(resource))}
+    if not peaks:
+        return None
+    memory, arithmetic = (peaks.get(resource, math.inf) for resource in measures)
     left, right = x.limits
-    ridge = min(max(arithmetic / memory, left), right) if memory and arithmetic else None
-    if memory:
-        text = device.peak_text(source, "memory", BANDWIDTH.format(memory))
-        yield Roof(source.label, text, [(at, at * memory) for at in (left, ridge or right)])
-    if arithmetic:
-        text = device.peak_text(source, "fp32", FLOP_RATE.format(arithmetic))
-        yield Roof(source.label, text, _level((ridge or left, right), arithmetic))
+    ridge = min(max(arithmetic / memory, left), right)
+    text = ", ".join(f"{resource} {measures[resource].format(peak)}" for resource, peak in peaks.items())
+    corners = [(at, min(at * memory, arithmetic)) for at in (left, ridge, right)]
+    return Roof(source.label, device.peak_text(source, text), corners)
 
 
 def _chart(
@@ -150,9 +163,12 @@ def _chart(
     values += [min(roof.corners[-1][1], 1e3 * max(values, default=1)) for roof in roofs]
     logarithmic = (group[0].is_over_size and x.logarithmic) or measure == LATENCY
     logarithmic = logarithmic or (bool(values) and max(values) > 20 * min(values))
+    if logarithmic and values and any(point.status != "ok" for line in lines for point in line.points):
+        values.append(min(values) * (min(values) / max(values)) ** 0.08)  # room for the marks on the axis
     clocks = {series.clock for series in group}
     return LineChart(
         name=title,
+        section=group[0].family,
         title=title,
         subtitle=device.caption
         + (f", {group[0].clock} clock" if len(clocks) == 1 and group[0].clock else ""),

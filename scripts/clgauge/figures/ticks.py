@@ -46,13 +46,15 @@ class Scale:
         low, high, at = (math.log(v) if self.logarithmic else v for v in (*self.limits, value))
         return (at - low) / (high - low)
 
-    def thinned(self, inches: float, keep: float | None = None) -> "Scale":
-        """With only as many ticks as can be read side by side on an axis this long, `keep` among them."""
-        kept: dict[float, tuple[float, float]] = {}
-        for tick in sorted(self.ticks, key=lambda tick: tick != keep):
-            centre, half = self.position(tick) * inches, text_width(self.formatter(tick)) / 2 + 0.05
-            if all(abs(centre - other) >= half + reach for other, reach in kept.values()):
-                kept[tick] = centre, half
+    def thinned(self, inches: float, keep: float) -> "Scale":
+        """With only as many ticks as can be read on an axis this long, starting from that near `keep`."""
+        # The same room for each, so that evenly spaced ticks stay evenly spaced.
+        room = (max(map(text_width, self.labels), default=0) + 0.1) / inches
+        start = self.position(keep)
+        kept: dict[float, float] = {}
+        for tick in sorted(self.ticks, key=lambda tick: abs(self.position(tick) - start)):
+            if all(abs(self.position(tick) - other) >= room for other in kept.values()):
+                kept[tick] = self.position(tick)
         return replace(self, ticks=sorted(kept))
 
     def apply(self, axes: Axes, direction: str, labelled: bool = True) -> None:

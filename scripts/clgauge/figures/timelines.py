@@ -10,11 +10,13 @@ from matplotlib.figure import Figure
 from clgauge.analysis.history import Change, DeviceHistory
 from clgauge.analysis.setups import grouped
 from clgauge.figures.canvas import (
+    CHANGES,
     GREY,
     INK,
     MARGIN,
     STATUS_MARKERS,
     VERDICT_STYLES,
+    WIDTH,
     Chart,
     Legend,
     fitted,
@@ -22,9 +24,8 @@ from clgauge.figures.canvas import (
     swatch,
     text_width,
 )
-from clgauge.figures.lines import RANGE
 from clgauge.figures.listing import Listing, by_family, pages
-from clgauge.figures.measures import TIME, Range, Source
+from clgauge.figures.measures import RANGE, TIME, Range, Source
 from clgauge.figures.series import in_order, shape
 from clgauge.figures.ticks import Scale, value_scale
 from clgauge.units import format_change, format_time
@@ -112,9 +113,9 @@ class CloseUp(Timeline):
         (track,) = self.tracks.values()
         y = value_scale(track.values, format_time)
         left = MARGIN + max(map(text_width, y.labels), default=0) + 0.1
-        width = 6.6 - left
+        width = WIDTH - 0.4 - left
         notes = [f"Changes: {_remarks(track)[1]}"]
-        frame = self.frame(7.0, 3.1, self.legend(), notes)
+        frame = self.frame(3.1, self.legend(), notes)
         axes = frame.panel(left, 0.05, width, 2.5)
         self.version_scale(width).apply(axes, "x")
         y.apply(axes, "y")
@@ -167,11 +168,19 @@ def timeline_charts(history: DeviceHistory, caption: str) -> Iterator[Timeline]:
     names = (change.name for change in sorted(slowdowns, key=lambda change: -(change.ratio or 0)))
     for name, *_ in list(grouped(names, shape).values())[:_MOST_CLOSE_UPS]:
         shown = {name: tracks[name]}
-        yield CloseUp(name=f"history {name}", title=name, subtitle=caption, versions=versions, tracks=shown)
+        yield CloseUp(
+            name=f"history {name}",
+            section=CHANGES,
+            title=name,
+            subtitle=caption,
+            versions=versions,
+            tracks=shown,
+        )
     for family, members, label in by_family(in_order(tracks)):
         for page in pages(members, _MOST_STRIPS):
             yield Strips(
-                name=f"history {family}",
+                name=f"{family} history",
+                section=family,
                 title=f"{family}: time by driver version",
                 subtitle=f"{caption}. Each row has its own scale; higher is slower",
                 versions=versions,

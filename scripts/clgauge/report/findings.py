@@ -37,6 +37,8 @@ class Problem(NamedTuple):
 @dataclass(kw_only=True)
 class Findings:
     title: str = ""
+    platforms: str = ""
+    descriptions: dict[str, str] = field(default_factory=dict)  # what each row measures
     exit_code: int  # as `compare` would exit
     headline: str
     notes: Sequence[str]
@@ -56,7 +58,11 @@ def findings(subject: Subject) -> Findings:
             found = _of_comparison(subject)
         case DeviceHistory():
             found = _of_history(subject)
-    found.title, found.record = title_of(subject), _record(setups_of(subject))
+    setups = setups_of(subject)
+    found.title, found.record = title_of(subject), _record(setups)
+    found.platforms = " → ".join(dict.fromkeys(setup.platform for setup in setups if setup.platform))
+    rows = summarize(process for setup in setups[-2:] for process in setup.processes)
+    found.descriptions = {name: row.text("description") for name, row in rows.items()}
     return found
 
 
@@ -80,7 +86,12 @@ def _command(name: str, setup: Setup) -> str:
 
 def _failures(setup: Setup) -> list[Problem]:
     return [
-        Problem(name, "failed", f"In {len(failed)} of {len(row.rows)}: {row.message}", _command(name, setup))
+        Problem(
+            name,
+            "failed",
+            f"In {len(failed)} of {counted(len(row.rows), 'process')}: {row.message}",
+            _command(name, setup),
+        )
         for name, row in summarize(setup.processes).items()
         if (failed := row.having("failed"))
     ]
@@ -157,27 +168,26 @@ def _problem(row: RowComparison) -> Problem:
 
 
 def _of_history(history: DeviceHistory) -> Findings:
-    setups = {setup.label: setup for setup in history.setups}
-
     def problem(change: Change) -> Problem:
         when = f"{'by drift up to' if change.gradual else 'at'} {change.version}, against {change.since}"
         end = change.undone_in and f"recovered in {change.undone_in}"
         parts = (f"{_size(change.ratio, change.interval)} {when}".strip(), end, change.reason)
-        command = _command(change.name, setups[change.version])
+        command = _command(change.name, history.builds[change.version])
         return Problem(change.name, change.verdict, "; ".join(filter(None, parts)), command)
 
     changes, worse = history.changes, list(map(problem, history.outstanding))
     named = {each.name for each in worse}
     return Findings(
-        exit_code=1 if worse else 0,
+        exit_code=1 if worse else 3 if history.suspects and not changes else 0,
         headline=history.headline,
         notes=[
-            f"{counted(len(setups), 'driver build')}.",
+            f"{counted(len(history.setups), 'driver build')}.",
             *(note for note in history.notes if not note.startswith("Also changed")),  # those have a section
         ],
         worse=worse,
         nothing_worse="Nothing that the newest driver has not recovered from.",
         asides={
+            "Unclear, but possibly much slower": list(map(problem, history.suspects)),
             "Worse in an earlier driver, and recovered": [problem(c) for c in changes if c.undone_in],
             "Host control rows that slowed down": [problem(c) for c in changes if c.open and c.control],
             "Also failing": [each for each in _failures(history.setups[-1]) if each.name not in named],

@@ -8,12 +8,15 @@ from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
 from clgauge import __version__
-from clgauge.figures.canvas import render_all
+from clgauge.analysis.setups import grouped
+from clgauge.figures.canvas import CHANGES, render_all
 from clgauge.figures.choose import choose_charts
 from clgauge.report.findings import findings
 from clgauge.report.tables import table
 from clgauge.safe_text import printable
 from clgauge.study import Study
+
+MOST_FIGURES = 64
 
 
 def render_page(study: Study) -> str:
@@ -24,12 +27,17 @@ def render_page(study: Study) -> str:
         autoescape=True, finalize=_shown, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     charts = choose_charts(study)
+    # Of too many figures, the changes are the ones to keep.
+    kept = set(map(id, sorted(charts, key=lambda chart: not chart.section.endswith(CHANGES))[:MOST_FIGURES]))
+    shown = [chart for chart in charts if id(chart) in kept]
+    # As images, figures can neither run anything nor clash with the page's ids.
+    figures = zip(shown, map(_base64, render_all(shown, "svg")), strict=True)
     return environment.from_string(template).render(
         version=__version__,
         notes=study.notes,
         findings=sorted(map(findings, study.subjects), key=lambda found: (1, 3, 0).index(found.exit_code)),
-        # As images, figures can neither run anything nor clash with the page's ids.
-        figures=list(zip(charts, map(_base64, render_all(charts, "svg")), strict=True)),
+        sections=grouped(figures, lambda figure: figure[0].section),
+        figures_left_out=len(charts) - len(shown),
         tables=list(map(table, study.subjects)),
         style=Markup(style),
         script=Markup(script),

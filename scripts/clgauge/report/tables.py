@@ -9,11 +9,11 @@ from clgauge.analysis.comparison import Comparison
 from clgauge.analysis.history import Change, DeviceHistory
 from clgauge.analysis.setups import Setup, grouped
 from clgauge.analysis.summary import RowSummary, summarize
-from clgauge.figures.lines import IN_CACHE
 from clgauge.figures.measures import BANDWIDTH, TIME, in_cache, rate_of
 from clgauge.figures.series import in_order
 from clgauge.figures.timelines import described
-from clgauge.study import Subject, setups_of, title_of, with_counters
+from clgauge.results import row_names
+from clgauge.study import Subject, setups_of, title_of
 from clgauge.units import format_change, format_interval, format_time
 
 
@@ -43,13 +43,11 @@ class Table:
 
 
 def table(subject: Subject) -> Table:
-    newest = summarize(with_counters(setups_of(subject)[-1]).processes)
+    newest = summarize(setups_of(subject)[-1].processes)
     match subject:
         case Setup():
-            columns, rows = (
-                ["Time", "Spread", "Processes"],
-                [_of_run(newest[name]) for name in in_order(newest)],
-            )
+            columns = ["Time", "Spread", "Processes"]
+            rows = [_of_run(newest[name]) for name in in_order(newest)]
         case Comparison():
             columns, rows = ["Change", "Interval", "Old", "New"], _of_comparison(subject, newest)
         case DeviceHistory():
@@ -71,9 +69,10 @@ def _row(name: str, state: str, numbers: list[Cell], note: str, row: RowSummary 
     if row is None or row.status != "ok":
         return TableRow(name, state, [*numbers, Cell(), Cell()], note or (row.message if row else ""), "")
     measure = rate_of(row)
-    rate = _cell(value.typical, measure.format) if measure and (value := measure.of(row)) else Cell()
+    rate = _cell(value.typical, measure.describe) if measure and (value := measure.of(row)) else Cell()
     flags = {
-        IN_CACHE: measure == BANDWIDTH and in_cache(row),
+        "warm: may fit in cache": measure == BANDWIDTH and in_cache(row),
+        "cold cache": row.text("cache") == "cold",
         "unstable": row.unstable and "settled" not in note,
         "output unchecked": row.text("unchecked") == "true",
     }
@@ -102,12 +101,22 @@ def _of_comparison(comparison: Comparison, newest: dict[str, RowSummary]) -> lis
 def _of_history(history: DeviceHistory, newest: dict[str, RowSummary]) -> list[TableRow]:
     oldest = summarize(history.setups[0].processes)
     changes = grouped(history.changes, lambda change: change.name)
-    every_name = {name for setup in history.setups for process in setup.processes for name in process.rows}
+    suspects = grouped(history.suspects, lambda change: change.name)
+    every_name = row_names(process for setup in history.setups for process in setup.processes)
     rows = []
     for name in sorted(in_order(every_name), key=lambda name: name not in changes):
         row, own = newest.get(name), changes.get(name, [])
-        note = ", ".join(map(described, own))
-        rows.append(_row(name, _state(row, own), [_time(oldest.get(name)), _time(row)], note, row))
+        doubts = [f"possibly {described(change)}" for change in suspects.get(name, [])]
+        note = ", ".join([*map(described, own), *doubts])
+        rows.append(
+            _row(
+                name,
+                _state(row, own) or ("unclear" if doubts else "no change found"),
+                [_time(oldest.get(name)), _time(row)],
+                note,
+                row,
+            )
+        )
     return rows
 
 
@@ -118,4 +127,4 @@ def _state(row: RowSummary | None, changes: list[Change]) -> str:
         return row.status if row else "missing"
     if changes:
         return "recovered" if changes[-1].recovered else changes[-1].verdict
-    return "no change found"
+    return ""
