@@ -95,6 +95,7 @@ class Workload : public benchmark::Fixture, public Trials {
   // The answer, shown beside the time.
   void report(const std::string& counter, double value) { measurement_.counters[counter] = value; }
   void remark(const std::string& field, const Remarks::mapped_type& value) { measurement_.remarks[field] = value; }
+  void withdraw_remark(const std::string& field) { measurement_.remarks.erase(field); }
 
   // The one trial has already happened and cannot be repeated.
   void measure_once() { budget_.trials = 1; }
