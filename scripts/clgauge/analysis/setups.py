@@ -11,8 +11,8 @@ from clgauge.results import Process
 Item = TypeVar("Item")
 Key = TypeVar("Key", bound=Hashable)
 
-_COMMIT = re.compile(r"\bg?(?=\d*[a-f])[0-9a-f]{7,40}\b")
-_PRERELEASES = ("dev", "pre", "alpha", "beta", "rc")
+_COMMIT = re.compile(r"\b(?:g|(?=\d*[a-f]))[0-9a-f]{7,40}\b")
+_PRERELEASES = ("dev", "devel", "pre", "alpha", "beta", "rc")
 
 
 class Machine(NamedTuple):

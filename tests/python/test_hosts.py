@@ -1,0 +1,94 @@
+"""Fleets: `clgauge hosts`, and each host against itself in `compare` and `history`."""
+
+import pytest
+
+from in_process import command
+from synthetic import failed, write_run
+
+ROW = "memory/copy/device/n:1048576"
+
+
+def write_fleet(folder, rows, extra=None, **options):
+    """A run of ROW on each host. `extra` holds some hosts' own context."""
+    for host, row in rows.items():
+        context = {"host_name": host, "opencl.device_id": f"GPU-{host}", **(extra or {}).get(host, {})}
+        write_run(folder / f"{folder.name}-{host}", {ROW: row}, context=context, **options)
+    return folder
+
+
+def healthy(number):
+    return {f"node{index}": 1e6 for index in range(number)}
+
+
+def behind(folder):
+    done = command("hosts", folder, "--format=json")
+    return done.exit_code, {
+        one["host"]: one["verdict"] for one in done.json["hosts"] if one["verdict"] != "ok"
+    }
+
+
+@pytest.fixture
+def fleet(tmp_path):
+    return tmp_path / "fleet"
+
+
+@pytest.mark.parametrize(("siblings", "processes"), [(1, 5), (3, 5), (7, 1), (30, 3)])
+def test_the_slow_machine_is_named(fleet, siblings, processes):
+    write_fleet(fleet, healthy(siblings) | {"slow": 1.3e6}, processes=processes)
+    assert behind(fleet) == (1, {"slow": "slower"})
+
+
+def test_slow_machines_do_not_hide_each_other(fleet):
+    write_fleet(fleet, healthy(6) | {"a": 1.2e6, "b": 3e6, "c": failed(ROW)})
+    assert behind(fleet) == (1, {"a": "slower", "b": "slower", "c": "broken"})
+
+
+def test_one_fast_machine_does_not_make_the_others_slow(fleet):
+    assert behind(write_fleet(fleet, healthy(5) | {"fast": 0.7e6})) == (0, {})
+
+
+def test_the_usual_scatter_of_a_fleet_names_nobody(fleet):
+    assert behind(write_fleet(fleet, {f"node{index}": 1e6 * 1.03**index for index in range(12)})) == (0, {})
+
+
+def test_two_lone_processes_cannot_tell(fleet):
+    assert behind(write_fleet(fleet, {"a": 1e6, "b": 2e6}, processes=1)) == (3, {"b": "unclear"})
+
+
+def test_what_sets_the_slow_machine_apart_is_named(fleet):
+    rows = healthy(3) | {"slow": 2e6}
+    write_fleet(fleet, rows, {host: {"os.kernel": "6.1" if host == "slow" else "6.8"} for host in rows})
+    assert "OS kernel: 6.1 here, 6.8 on its siblings" in command("hosts", fleet).prose
+
+
+def test_a_machine_with_another_driver_is_no_sibling(fleet):
+    write_fleet(fleet, {"a": 1e6, "late": 2e6}, {"late": {"opencl.driver_version": "0.9"}})
+    assert "no two machines" in command("hosts", fleet).refusal
+    write_fleet(fleet, {"b": 1e6})
+    assert behind(fleet) == (0, {})
+    assert "for want of a sibling late" in command("hosts", fleet).prose
+
+
+@pytest.mark.parametrize("factor", [1, 1.1])
+def test_another_mix_of_hosts_neither_makes_nor_hides_a_change(tmp_path, factor):
+    old = write_fleet(tmp_path / "old", {"a": 1e6, "b": 2e6, "fast": 5e5})
+    new = write_fleet(tmp_path / "new", {"a": 1e6 * factor, "b": 2e6 * factor, "slow": 9e6}, version="2.0")
+    done = command("compare", old, new, "--format=json")
+    assert done.rows[ROW]["ratio"] == pytest.approx(factor, 0.015)
+    assert (
+        done.exit_code == len(command("history", tmp_path, "--format=json").json["changes"]) == (factor > 1)
+    )
+    assert "left out: fast GPU-fast, slow GPU-slow" in "".join(done.json["notes"])
+
+
+def test_sides_without_a_host_in_common_say_so(tmp_path):
+    old, new = (write_fleet(tmp_path / host, {host: 1e6}) for host in "ab")
+    assert "No host is on both sides" in command("compare", old, new).prose
+
+
+def test_a_machine_that_always_failed_does_not_excuse_another(tmp_path):
+    old = write_fleet(tmp_path / "old", {"a": failed(ROW), "b": 1e6})
+    new = write_fleet(tmp_path / "new", {"a": failed(ROW), "b": failed(ROW)})
+    row = command("compare", old, new, "--format=json").rows[ROW]
+    assert (row["verdict"], row["reason"]) == ("broken", "now failed in 5 of 10 processes on b: wrong answer")
+    assert command("compare", old, old).exit_code == 0
