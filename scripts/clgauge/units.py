@@ -29,7 +29,7 @@ def format_rate(per_second: float, unit: str = "B") -> str:
 def format_change(ratio: float) -> str:
     """New time over old, such as `+3.2%`, `-12%` or `3.4x`."""
     if ratio >= 2:
-        return f"{ratio:.1f}x" if ratio < 100 else f"{ratio:.3g}x"
+        return f"{ratio:.1f}x" if ratio < 100 else f"{float(f'{ratio:.3g}'):g}x"
     percent = 100 * (ratio - 1)
     return f"{percent:+.1f}%" if abs(percent) < 9.95 else f"{percent:+.0f}%"
 

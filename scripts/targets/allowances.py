@@ -23,6 +23,7 @@ from clgauge.analysis.setups import grouped
 from clgauge.analysis.verdicts import DEFAULT_THRESHOLD
 from clgauge.names import is_control
 from clgauge.results import read_results
+from clgauge.stats import Array
 
 SPREADS = np.array([0, 0.5, 0.75, 1, 1.25, 1.5, 2, 3])
 
@@ -37,7 +38,7 @@ def main(
             draws(recordings, length), lambda trial: pair(*trial).rebooted
         ).items():
             print(f"\n{title}, {'across boots' if rebooted else 'one boot'}: {len(trials)} comparisons")
-            print_choices(trials, suite_rows)
+            print_choices(trials, SPREADS[:1] if rebooted else SPREADS, suite_rows)
 
 
 def draws(recordings: Sequence[Run], length: int) -> Iterator[Trial]:
@@ -51,27 +52,33 @@ def draws(recordings: Sequence[Run], length: int) -> Iterator[Trial]:
         yield from itertools.product(first, second)
 
 
-def needs(trial: Trial, suite_rows: int) -> Iterator[tuple[str, Kind, np.ndarray]]:
-    """For each row that moved beyond its noise, the fixed part that covers it beside each of SPREADS."""
+def needs(trial: Trial, choices: Array, suite_rows: int) -> Iterator[tuple[str, Kind, Array]]:
+    """For each row that moved beyond its noise, the fixed part that covers it at each multiple of its spread."""
     timings = Timings([*trial[0], *trial[1]])
-    found = estimate(timings, pair(*trial), max(suite_rows, len(timings.names)))
-    excess = found.shift.mean**2 - found.noise**2  # Either way: the runs could have come in the other order.
+    pairing = pair(*trial)
+    found = estimate(timings, pairing, max(suite_rows, len(timings.names)))
+    excess = found.shift.mean**2 - found.noise**2  # Either way, as the order of runs is chance.
     for column in np.flatnonzero((excess > 0) & (abs(found.change) > math.log1p(DEFAULT_THRESHOLD))):
         if not is_control(name := timings.names[column]):
-            left = np.maximum(excess[column] - SPREADS**2 * found.shift.variance[column], 0)
-            yield name, Kind(timings.kinds[column]), np.expm1(np.sqrt(left))
+            within_boot = np.sqrt(np.maximum(excess[column] - choices**2 * found.shift.variance[column], 0))
+            across_boots = abs(found.shift.mean[column]) - found.noise[column]
+            yield (
+                name,
+                Kind(timings.kinds[column]),
+                np.expm1(across_boots if pairing.rebooted else within_boot),
+            )
 
 
-def print_choices(trials: Sequence[Trial], suite_rows: int) -> None:
-    fixed = np.zeros((len(trials), len(Kind), len(SPREADS)))
+def print_choices(trials: Sequence[Trial], choices: Array, suite_rows: int) -> None:
+    fixed = np.zeros((len(trials), len(Kind), len(choices)))
     worst: dict[Kind, tuple[float, str]] = {}
     for line, trial in zip(fixed, trials, strict=True):
-        for name, kind, needed in needs(trial, suite_rows):
+        for name, kind, needed in needs(trial, choices, suite_rows):
             line[kind] = np.maximum(line[kind], needed)
-            worst[kind] = max(worst.get(kind, (0, "")), (needed[0], name))
+            worst[kind] = max(worst.get(kind, (0, "")), (needed.max(), name))
     print("  spreads", *(f"{kind.name + ' (99 in 100)':>20}" for kind in Kind))
     for spreads, most, usual in zip(
-        SPREADS, fixed.max(axis=0).T, np.quantile(fixed, 0.99, axis=0).T, strict=True
+        choices, fixed.max(axis=0).T, np.quantile(fixed, 0.99, axis=0).T, strict=True
     ):
         print(
             f"  {spreads:7}",

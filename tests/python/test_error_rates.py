@@ -70,7 +70,7 @@ def test_an_unchanged_driver_exits_1_at_most_once_in_twenty(rng, noise):
 def test_no_reboot_exits_1_although_short_rows_move_by_a_third_and_kernels_by_two_percent(rng):
     for _ in range(TRIALS // 2):
         spreads = some_spreads(rng)
-        drift = np.where(SPREADS > 0.01, 4 / 3, 1.02) ** rng.random(len(NAMES))
+        drift = np.where(SPREADS > 0.01, 4 / 3, 1.02) ** rng.uniform(0.5, 1, len(NAMES))
         old, new = run(rng, spreads, **{"os.boot_id": "a"}), run(rng, spreads, drift, **{"os.boot_id": "b"})
         assert compare(old, new).exit_code != 1
 
@@ -88,7 +88,7 @@ def test_the_change_that_the_summary_calls_detectable_is_detected(rng):
     promises = {row.name: row.detectable for row in compare(run(rng, spreads), run(rng, spreads)).rows}
     factors = np.array([promises[name] for name in NAMES])
     found = [len(slower(compare(run(rng, spreads), run(rng, spreads, factors)))) for _ in range(5)]
-    assert 0.8 < np.mean(found) / len(NAMES) < 0.99
+    assert 0.85 < np.mean(found) / len(NAMES) < 0.99
 
 
 def test_looking_after_every_round_keeps_the_false_alarm_rate_under_a_shared_drift(rng):

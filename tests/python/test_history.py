@@ -1,5 +1,7 @@
 """`clgauge history`: which driver gets the blame, and which the credit."""
 
+from itertools import pairwise
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -126,7 +128,7 @@ def test_two_vendors_drivers_for_one_processor_are_no_sequence(tmp_path):
     ],
 )
 def test_real_versions_order_naturally(versions):
-    assert sorted(reversed(versions), key=natural_order) == versions
+    assert all(old < new for old, new in pairwise(map(natural_order, versions)))
 
 
 @settings(derandomize=True)

@@ -12,7 +12,6 @@ from clgauge.analysis.comparison import compare
 from simulation import processes
 
 NAMES = ["a/x/wall", "b/x/wall", "c/x/device"]
-ONE_KIND = np.zeros(1, dtype=int)
 runs = arrays(float, st.tuples(st.integers(1, 12), st.just(len(NAMES))), elements=st.floats(1e6, 1e9))
 quick = settings(derandomize=True, deadline=None, max_examples=50)
 
@@ -21,18 +20,21 @@ def judged(old, new):
     return {row.name: row for row in compare(processes(old, NAMES), processes(new, NAMES)).rows}
 
 
+def assert_same_test(blocks, expected):
+    found = stats.shift(blocks, kinds=np.array([0]))
+    assert found.mean / found.error == pytest.approx(expected.statistic)
+    assert found.freedom == pytest.approx(expected.df)
+
+
 @pytest.mark.parametrize(("count", "trim"), [(4, 0), (30, 0.1)])
 def test_equal_sides_get_welchs_or_yuens_test(count, trim):
     old, new = np.random.default_rng(1).normal(0, [[[1]], [[3]]], (2, count, 1))
-    found, expected = stats.shift([(old, new)], ONE_KIND), ttest_ind(new, old, equal_var=False, trim=trim)
-    assert (found.mean / found.error, found.freedom) == pytest.approx((expected.statistic, expected.df))
+    assert_same_test([(old, new)], ttest_ind(new, old, equal_var=False, trim=trim))
 
 
 def test_rounds_get_the_paired_test():
     old, new = np.random.default_rng(1).normal(size=(2, 8, 1)) + np.arange(8)[:, None]
-    found = stats.shift(list(zip(old[:, None], new[:, None], strict=True)), ONE_KIND)
-    expected = ttest_rel(new, old)
-    assert (found.mean / found.error, found.freedom) == pytest.approx((expected.statistic, expected.df))
+    assert_same_test(list(zip(old[:, None], new[:, None], strict=True)), ttest_rel(new, old))
 
 
 def test_typical_is_the_mean_of_the_middle_half_of_the_values_present():

@@ -19,15 +19,15 @@ class Kind(IntEnum):
 _SHORT_NS = 100e3
 _KERNEL_SHARE = 0.8
 
-# The largest drift to expect is a fixed part and a multiple of the row's spread between processes, added
-# in quadrature: a machine whose processes disagree also drifts more. An unknown device counts as a GPU.
+# The largest drift to expect; scripts/targets/allowances.py derives it from recordings. Within a boot it has
+# a part in proportion to the row's spread, because a machine whose processes disagree also drifts more.
 # fmt: off
 _ALLOWANCES = {
     # device, rebooted   SHORT  HOST   KERNEL  spreads
     ("gpu", False):     (0.010, 0.010, 0.005,  1.25),
-    ("gpu", True):      (0.350, 0.350, 0.025,  1.25),
+    ("gpu", True):      (0.350, 0.350, 0.025,  0),
     ("cpu", False):     (0.015, 0.015, 0.015,  2.0),
-    ("cpu", True):      (0.350, 0.350, 0.150,  2.0),
+    ("cpu", True):      (0.350, 0.350, 0.150,  0),
 }
 # fmt: on
 
@@ -44,6 +44,6 @@ def row_kinds(times_ns: Mapping[str, float]) -> Labels:
 
 
 def allowance(device_type: str, rebooted: bool, kinds: Labels, spread: Array) -> Array:
-    """As a difference of logarithms, for one run against one run."""
+    """As a difference of logarithms, for one run against one run. An unknown device counts as a GPU."""
     *fixed, spreads = _ALLOWANCES["cpu" if device_type == "cpu" else "gpu", rebooted]
     return np.asarray(np.hypot(np.log1p(fixed)[kinds], spreads * spread))

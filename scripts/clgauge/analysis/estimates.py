@@ -19,6 +19,7 @@ ALPHA = 0.05
 # `ab` looks after every round, which raises the chance of a false alarm as this many separate tests would.
 _LOOKS = 10
 _DRIFT_ALPHA = 0.02
+_NINE_TIMES_IN_TEN = float(stats.critical(0.2))
 
 
 class Timings:
@@ -53,6 +54,12 @@ class Estimates:
     def change(self) -> Array:
         return self.shift.new - self.shift.old
 
+    def detectable(self, threshold: float) -> Array:
+        """The change that a repeat would find nine times in ten. Its margin and this one are both estimates."""
+        scatter = np.hypot(self.shift.error, self.noise / np.sqrt(self.shift.freedom))
+        clear = self.margin + _NINE_TIMES_IN_TEN * scatter
+        return np.asarray(np.maximum(clear, math.log1p(threshold) + _NINE_TIMES_IN_TEN * self.shift.error))
+
     # An outlier pulls the mean away from the typical change, and the interval covers both.
     @property
     def low(self) -> Array:
@@ -72,10 +79,11 @@ def estimate(timings: Timings, pairing: Pairing, tests: int) -> Estimates:
         return Estimates(shift, noise, noise, 1)
     spread = np.sqrt(shift.variance)
     drift, runs = _drift(timings, pairing, spread, alpha, rebooted=False)
-    if pairing.rebooted:  # Runs within one boot say nothing about a reboot.
+    margin = np.hypot(noise, drift)
+    if pairing.rebooted:  # A reboot can push all rows to the limit at once, so their noise comes on top.
         across_boots, runs = _drift(timings, pairing, spread, alpha, rebooted=True)
-        drift = np.maximum(drift, across_boots)
-    return Estimates(shift, noise, np.hypot(noise, drift), runs)
+        margin = np.maximum(margin, noise + across_boots)
+    return Estimates(shift, noise, margin, runs)
 
 
 def _drift(

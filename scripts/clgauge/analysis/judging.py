@@ -17,8 +17,6 @@ from clgauge.analysis.verdicts import LARGE_CHANGE, WORST_FIRST, Verdict, timing
 from clgauge.names import is_control
 from clgauge.results import Process
 
-_NINE_TIMES_IN_TEN = float(stats.critical(0.2))
-
 
 @dataclass(frozen=True)
 class RowComparison:
@@ -78,6 +76,7 @@ class Judge:
         self._tests = tables * int(self._counts.all(axis=1).sum())
         self.estimates = estimate(self._timings, pairing, self._tests)
         self._bounds = _bounds(self.estimates)
+        self._detectable = stats.ratios(self.estimates.detectable(threshold)).tolist()
 
     def rows(self) -> list[RowComparison]:
         return sorted(map(self._with_command, map(self._judge, self._timings.names)), key=worst_first)
@@ -128,12 +127,11 @@ class Judge:
         if min(old_count, new_count) < self._fewest or math.isnan(low):
             return row
         verdict = timing_verdict(ratio, low, high, self._threshold)
-        least = max(self.estimates.margin[column], math.log1p(self._threshold))
         return replace(
             row,
             verdict=verdict,
             interval=(low, high),
-            detectable=float(stats.ratios(least + _NINE_TIMES_IN_TEN * shift.error[column])),
+            detectable=self._detectable[column],
             tail_ratio=None if verdict == "slower" else self._worse_tail(column),
         )
 
