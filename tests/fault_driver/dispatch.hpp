@@ -22,6 +22,7 @@ void hook_launches(Table& table);
 void hook_limits(Table& table);
 void hook_programs(Table& table);
 void hook_slowdown(Table& table);
+void hook_transfers(Table& table);
 
 template <class Function>
 void hook(Table& table, Function Table::*entry, std::type_identity_t<Function> replacement) {

@@ -84,11 +84,11 @@ void adopt(void* object) {
   hook(*table, &Table::clCreateCommandQueue, adopting<&Table::clCreateCommandQueue>);
   hook(*table, &Table::clCreateCommandQueueWithProperties,
        adopting<&Table::clCreateCommandQueueWithProperties>);
-  hook(*table, &Table::clCreateKernel, adopting<&Table::clCreateKernel>);
   hook_launches(*table);
   hook_limits(*table);
   hook_programs(*table);
   hook_slowdown(*table);
+  hook_transfers(*table);
 }
 
 }  // namespace fault_driver

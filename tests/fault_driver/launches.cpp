@@ -32,6 +32,13 @@ cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void* 
   return buffer;
 }
 
+cl_kernel create_kernel(cl_program program, const char* name, cl_int* status) {
+  cl_kernel kernel = real.clCreateKernel(program, name, status);
+  adopt(kernel);
+  buffer_arguments.erase(kernel);  // those of a released kernel at the same address
+  return kernel;
+}
+
 cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const void* value) {
   if (settings.fault == Fault::corrupt) {
     const bool may_be_buffer = size == sizeof(cl_mem) && value != nullptr;
@@ -45,7 +52,10 @@ void corrupt_outputs(cl_command_queue queue, cl_kernel kernel) {
   const auto arguments = query_value<cl_uint>(real.clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS);
   for (cl_uint index = 0; index < arguments; ++index) {
     cl_mem buffer = buffer_arguments[kernel][index];
-    if (writable_buffers.contains(buffer)) {
+    // An image may lie at a released buffer's address.
+    if (writable_buffers.contains(buffer) &&
+        query_value<cl_mem_object_type>(real.clGetMemObjectInfo, buffer, CL_MEM_TYPE) ==
+            CL_MEM_OBJECT_BUFFER) {
       const auto size = query_value<size_t>(real.clGetMemObjectInfo, buffer, CL_MEM_SIZE);
       real.clEnqueueFillBuffer(queue, buffer, &rubbish, 1, 0, std::min(size, sizeof(cl_double)), 0, nullptr,
                                nullptr);
@@ -96,6 +106,7 @@ cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, cons
 
 void hook_launches(Table& table) {
   hook(table, &Table::clCreateBuffer, create_buffer);
+  hook(table, &Table::clCreateKernel, create_kernel);
   hook(table, &Table::clSetKernelArg, set_argument);
   hook(table, &Table::clEnqueueNDRangeKernel, launch);
 }

@@ -24,6 +24,7 @@ enum class Fault {
   hang,
   reverse_event,
   drop_group,
+  short_transfer,
   hang_build,
   empty_spirv,
   hide_fp64
@@ -62,6 +63,7 @@ inline Fault fault_named(const std::string& name) {
                                             {"hang", Fault::hang},
                                             {"reverse_event", Fault::reverse_event},
                                             {"drop_group", Fault::drop_group},
+                                            {"short_transfer", Fault::short_transfer},
                                             {"hang_build", Fault::hang_build},
                                             {"empty_spirv", Fault::empty_spirv},
                                             {"hide_fp64", Fault::hide_fp64}};

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <memory>
 #include <optional>
-#include <tuple>
 #include <unordered_map>
 
 #include "settings.hpp"
@@ -33,40 +32,11 @@ struct Command {
 std::shared_ptr<Batch> current = std::make_shared<Batch>();
 std::unordered_map<cl_event, Command> commands;
 
-// The delay is spent after the real wait: before it, the device's own work would hide it.
-void spend_delay() {
-  if (const auto start = current->first_delayed_launch) {
-    const auto now = Clock::now();
-    const Nanoseconds delay = Nanoseconds(current->fixed_delay_ns) + (now - *start) * current->delay_share;
-    current = std::make_shared<Batch>();
-    while (Clock::now() - now < delay) {
-    }
-  } else if (current.use_count() > 1) {
-    current = std::make_shared<Batch>();
-  }
-}
-
 template <auto Entry, class... Arguments>
 cl_int waiting(Arguments... arguments) {
   const cl_int status = (real.*Entry)(arguments...);
   spend_delay();
   return status;
-}
-
-template <auto Entry, class Result, class... Arguments>
-Result enqueuing(Arguments... arguments) {
-  const Result result = (real.*Entry)(arguments...);
-  note_command(std::get<cl_event*>(std::tuple(arguments...)), false);
-  return result;
-}
-
-template <auto Entry, class Result, class... Arguments>
-Result transferring(cl_command_queue queue, cl_mem buffer, cl_bool blocking, Arguments... arguments) {
-  const auto result = enqueuing<Entry, Result>(queue, buffer, blocking, arguments...);
-  if (blocking != CL_FALSE) {
-    spend_delay();
-  }
-  return result;
 }
 
 // Polling an event until it is complete is a wait too.
@@ -119,6 +89,19 @@ void start_delay(cl_kernel kernel) {
   }
 }
 
+// The delay is spent after the real wait: before it, the device's own work would hide it.
+void spend_delay() {
+  if (const auto start = current->first_delayed_launch) {
+    const auto now = Clock::now();
+    const Nanoseconds delay = Nanoseconds(current->fixed_delay_ns) + (now - *start) * current->delay_share;
+    current = std::make_shared<Batch>();
+    while (Clock::now() - now < delay) {
+    }
+  } else if (current.use_count() > 1) {
+    current = std::make_shared<Batch>();
+  }
+}
+
 void note_command(const cl_event* event, bool hit) {
   if (event != nullptr) {
     adopt(*event);
@@ -133,13 +116,6 @@ void hook_slowdown(Table& table) {
   hook(table, &Table::clFinish, waiting<&Table::clFinish>);
   hook(table, &Table::clWaitForEvents, waiting<&Table::clWaitForEvents>);
   hook(table, &Table::clGetEventInfo, get_event_info);
-  hook(table, &Table::clEnqueueReadBuffer, transferring<&Table::clEnqueueReadBuffer>);
-  hook(table, &Table::clEnqueueWriteBuffer, transferring<&Table::clEnqueueWriteBuffer>);
-  hook(table, &Table::clEnqueueMapBuffer, transferring<&Table::clEnqueueMapBuffer>);
-  hook(table, &Table::clEnqueueUnmapMemObject, enqueuing<&Table::clEnqueueUnmapMemObject>);
-  hook(table, &Table::clEnqueueCopyBuffer, enqueuing<&Table::clEnqueueCopyBuffer>);
-  hook(table, &Table::clEnqueueFillBuffer, enqueuing<&Table::clEnqueueFillBuffer>);
-  hook(table, &Table::clEnqueueMarkerWithWaitList, enqueuing<&Table::clEnqueueMarkerWithWaitList>);
   hook(table, &Table::clGetEventProfilingInfo, get_profiling_info);
 }
 
