@@ -34,13 +34,21 @@ add_library(families OBJECT
 target_link_libraries(families PUBLIC harness)
 target_precompile_headers(families REUSE_FROM harness)
 
-add_library(program OBJECT benchmarks/main.cpp)
+file(GLOB own_kernel_sources CONFIGURE_DEPENDS benchmarks/kernel/*.cpp)
+add_library(program OBJECT benchmarks/main.cpp ${own_kernel_sources})
 target_link_libraries(program PUBLIC harness)
 target_precompile_headers(program REUSE_FROM harness)
 
 add_executable(bench)
 target_link_libraries(bench PRIVATE program families)
-install(TARGETS bench)
+
+# Libraries from a prefix such as a conda environment must still be found after the install.
+set_target_properties(bench PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+if(SKBUILD)
+  install(TARGETS bench DESTINATION ${SKBUILD_SCRIPTS_DIR})
+else()
+  install(TARGETS bench)
+endif()
 
 if(CLGAUGE_TESTS)
   enable_testing()

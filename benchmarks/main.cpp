@@ -5,6 +5,8 @@
 #include "harness/errors.hpp"
 #include "harness/options.hpp"
 #include "harness/suite.hpp"
+#include "kernel/kernel.hpp"
+#include "kernel/settings.hpp"
 
 namespace clgauge {
 namespace {
@@ -19,7 +21,7 @@ DeviceInfo find_device(const Options& options) {
   return device;
 }
 
-Exit run(const Options& options) {
+Exit run(Options options) {
   if (options.catalogue) {
     fmt::print("{}", catalogue(registered_families({})));
     return all_right;
@@ -32,7 +34,10 @@ Exit run(const Options& options) {
   }
   const DeviceInfo device = find_device(options);
   stop_sampling_on_interrupt();
-  return run_suite(registered_families(device), device, options) ? all_right : wrong_or_failed;
+  const auto families =
+      options.kernels.empty() ? registered_families(device) : kernel::families(options, device);
+  for (const auto& flag : kernel::repeatable_flags(options)) options.arguments.push_back(flag);
+  return run_suite(families, device, options) ? all_right : wrong_or_failed;
 }
 
 }  // namespace

@@ -23,6 +23,12 @@ const char* const examples = R"(Examples:
   bench --benchmark_filter=count
   bench --device=cpu --sizes=1000,64Ki,1e6 --benchmark_filter=vector_add
   bench --benchmark_out=result.json
+  bench --kernel=examples/saxpy.json
+  bench --kernel=examples/saxpy.cl --global=1Mi --arg=float:2 \
+    --arg='float[1Mi]:ramp' --arg='float[1Mi]:1' --expect=y:ramp:1,2
+
+VALUES is a number, a list such as 1,2,3, ramp[:START[,STEP]],
+random[:SEED[,LOW,HIGH]], or file:PATH of raw little-endian values.
 
 Exit 0: every row was right, or skipped with a reason.
 Exit 1: a wrong answer or a failed call.
@@ -42,7 +48,8 @@ void add_sizes(Values& sizes, const std::string& text) {
 
 std::size_t parse_trials(const std::string& text) {
   std::int64_t trials = 0;
-  if (boost::conversion::try_lexical_convert(text, trials) && trials >= 1 && trials <= std::int64_t{max_trials}) {
+  if (boost::conversion::try_lexical_convert(text, trials) && trials >= 1 &&
+      trials <= std::int64_t{max_trials}) {
     return static_cast<std::size_t>(trials);
   }
   throw UsageError("'{}' is no number of trials: give a whole number from 1 to {}", text, max_trials);
@@ -84,7 +91,9 @@ CLI::Option* add_text(CLI::App& app, const std::string& name, const std::string&
 CLI::Option* add_format(CLI::App& app, const std::string& name, const std::string& help, Format& format) {
   static const std::map<std::string, Format> formats = {
       {"console", Format::console}, {"json", Format::json}, {"csv", Format::csv}};
-  return app.add_option_function<std::string>(name, [&](const std::string& text) { format = formats.at(text); }, help)
+  return app
+      .add_option_function<std::string>(
+          name, [&](const std::string& text) { format = formats.at(text); }, help)
       ->check(CLI::IsMember(formats));
 }
 
@@ -104,10 +113,11 @@ void add_measurement_flags(CLI::App& app, Options& options) {
            [&](const std::string& text) { add_sizes(options.sweep.sizes, text); });
   app.add_flag("--full", options.sweep.full, "Sweep all sizes and widths");
   app.add_flag("--cold_cache", options.sweep.cold_cache, "Add rows that start with a cold cache");
-  add_text(app, "--shape", "gpu|cpu", "Kernels and sizes for this device class", [&](const std::string& text) {
-    if (text != "gpu" && text != "cpu") throw UsageError("--shape is gpu or cpu, not '{}'", text);
-    options.shape = text == "gpu" ? Shape::gpu : Shape::cpu;
-  });
+  add_text(app, "--shape", "gpu|cpu", "Kernels and sizes for this device class",
+           [&](const std::string& text) {
+             if (text != "gpu" && text != "cpu") throw UsageError("--shape is gpu or cpu, not '{}'", text);
+             options.shape = text == "gpu" ? Shape::gpu : Shape::cpu;
+           });
   add_text(app, "--benchmark_min_time", "SECONDS", fmt::format("Each row's budget [{}]", budget.seconds),
            [&](const std::string& text) { set_budget(budget, text); });
   add_text(app, "--trials", "N", "Timed trials, in place of the budget",
@@ -117,8 +127,36 @@ void add_measurement_flags(CLI::App& app, Options& options) {
   app.add_option("--benchmark_repetitions", options.repetitions, "Measure each row this often")
       ->check(CLI::Range(1, max_repetitions).description(""));
   app.add_flag("--benchmark_enable_random_interleaving", options.interleave, "Shuffle the repetitions");
-  app.add_flag_callback("--benchmark_dry_run", [&] { budget = {.seconds = 0, .trials = 1}; },
-                        "One checked trial a row");
+  app.add_flag_callback(
+      "--benchmark_dry_run", [&] { budget = {.seconds = 0, .trials = 1}; }, "One checked trial a row");
+}
+
+void add_kernel_flags(CLI::App& app, Options& options) {
+  app.option_defaults()->group("Your own kernel");
+  const auto add_kernel = [&](const std::string& text) { options.kernels.push_back(text); };
+  CLI::Option* kernel = add_text(app, "--kernel", "FILE", "OpenCL C, SPIR-V, binary or .json", add_kernel);
+  const auto add_setting = [&](const std::string& name, const char* value_name, const char* help) {
+    add_text(app, "--" + name, value_name, help,
+             [&options, name](const std::string& text) { options.kernel_settings[name].push_back(text); });
+  };
+  add_setting("kernel_name", "NAME", "Which kernel, if there are several");
+  add_setting("kernel_label", "NAME", "The rows' name [the kernel's]");
+  add_setting("global", "SIZE", "Work-items: 1Mi, 1920x1080, ...");
+  add_setting("local", "SIZE", "The work-group [left to the driver]");
+  add_setting("build_options", "TEXT", "For the compiler");
+  add_setting("arg", "ARGUMENT",
+              "One a parameter: TYPE:VALUES,\nTYPE[N]:VALUES, TYPE[N] for output,\nor local:TYPE[N]");
+  add_setting("expect", "PARAMETER:VALUES", "A buffer's right content");
+  add_setting("tolerance", "X", "Error allowed, relative [0]");
+  add_setting("absolute_tolerance", "X", "Error allowed on top of that [0]");
+  add_text(app, "--save_binary", "FILE", "Write the driver's binary",
+           [&](const std::string& text) { options.save_binary = text; });
+  app.final_callback([&options, kernel] {
+    if (kernel->empty() && (!options.kernel_settings.empty() || !options.save_binary.empty())) {
+      throw UsageError("--{} needs --kernel=FILE",
+                       options.save_binary.empty() ? options.kernel_settings.begin()->first : "save_binary");
+    }
+  });
 }
 
 void add_output_flags(CLI::App& app, Options& options) {
@@ -131,8 +169,10 @@ void add_output_flags(CLI::App& app, Options& options) {
       ->check(CLI::IsMember({"ns", "us", "ms", "s"}));
   add_text(app, "--benchmark_context", "KEY=VALUE,...", "Add to the record",
            [&](const std::string& text) { add_context(options.context, text); });
-  app.add_flag("--benchmark_report_aggregates_only", options.report_aggregates_only, "Leave out the repetitions");
-  app.add_flag("--benchmark_display_aggregates_only", options.display_aggregates_only, "The same, but not in the file");
+  app.add_flag("--benchmark_report_aggregates_only", options.report_aggregates_only,
+               "Leave out the repetitions");
+  app.add_flag("--benchmark_display_aggregates_only", options.display_aggregates_only,
+               "The same, but not in the file");
   app.add_option("--benchmark_color", options.color, "auto, true or false");
   app.add_flag("--benchmark_counters_tabular")->description("They always are");
 }
@@ -170,6 +210,7 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
   app.option_defaults()->take_last();
   add_choice_flags(app, options);
   add_measurement_flags(app, options);
+  add_kernel_flags(app, options);
   add_output_flags(app, options);
   add_steering_flags(app, options);
 

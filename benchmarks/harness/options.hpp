@@ -14,6 +14,9 @@ namespace clgauge {
 
 enum class Format { console, json, csv };
 
+// How to run the user's own kernel: the values of each flag, by its name.
+using KernelSettings = std::map<std::string, std::vector<std::string>>;
+
 struct Options {
   bool list_devices = false, list_rows = false, catalogue = false;
 
@@ -25,6 +28,10 @@ struct Options {
   int repetitions = 1;
   bool interleave = false;
   std::vector<std::string> arguments;  // the flags that define rows and their measurement, for the record
+
+  std::vector<std::string> kernels;
+  KernelSettings kernel_settings;
+  std::filesystem::path save_binary;
 
   Format format = Format::console, out_format = Format::json;
   std::filesystem::path out;

@@ -1,0 +1,34 @@
+// A buffer argument on the device.
+#pragma once
+
+#include <string>
+
+#include "harness/array.hpp"
+#include "kernel/plan.hpp"
+
+namespace clgauge::kernel {
+
+class Buffer : public RawArray {
+ public:
+  Buffer(const Device& device, const Argument& argument);
+
+  // Before a checked trial: spoils a buffer that is output only.
+  void poison_output() const;
+
+  // Before every trial: undoes an update in place, so that each does the same work on the same input.
+  void restore() const;
+
+  // After a launch. Throws Failure unless it holds what is expected, and gives the content's digest.
+  std::string check(const Tolerance& tolerance);
+
+ private:
+  [[nodiscard]] std::string digest() const;
+  void expect(const Content& expected, const Tolerance& tolerance) const;
+
+  const Device* device_;
+  const Argument* argument_;
+  std::string initial_digest_;
+  cl::Buffer initial_copy_;  // once the kernel has been seen to change its input
+};
+
+}  // namespace clgauge::kernel

@@ -1,0 +1,65 @@
+#!/bin/bash
+# Installs clgauge as its users do, and uses it outside the checkout.
+#
+#   check.sh BUILD_DIR   a wheel and `cmake --install`, from what that folder has compiled already
+#   check.sh --git       the last commit, from its git URL; compiles everything
+set -euo pipefail
+root=$(cd "$(dirname "$0")/../.." && pwd)
+source=${1:?give a build folder, or --git}
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+venv=$scratch/venv
+
+fail() {
+  echo "install check: $*" >&2
+  exit 1
+}
+
+# The wheel's build configures the folder anew, so its owner's settings are put back afterwards.
+build_wheel() (
+  cp "$build/CMakeCache.txt" "$scratch/"
+  trap 'rm -f "$build/.skbuild-info.json"; cp "$scratch/CMakeCache.txt" "$build/"; cmake "$build" >/dev/null' EXIT
+  "$venv/bin/pip" wheel --quiet --no-deps --wheel-dir "$scratch" --config-settings "build-dir=$build" "$root"
+)
+
+check_bench_alone() {
+  cmake --install "$build" --prefix "$scratch/prefix" >/dev/null
+  [ "$(cd "$scratch/prefix" && find . ! -type d)" = ./bin/bench ] || fail "cmake --install gives more than bench"
+  "$scratch/prefix/bin/bench" --benchmark_filter=count/tuned --sizes=1000 --benchmark_dry_run >/dev/null
+}
+
+check_version_and_help() {
+  local version program
+  version=$(python -c 'import importlib.metadata as m; print(m.version("clgauge"))')
+  for program in bench clgauge; do
+    [ "$("$program" --version)" = "$program $version" ] || fail "$program --version is not $version"
+    [[ $("$program" --help) == *Examples:* ]] || fail "$program --help has no examples"
+  done
+}
+
+check_commands() {
+  clgauge run --rounds 2 --out run -- --benchmark_filter=count/tuned/wall --sizes=1000,2000 --trials=5 >/dev/null
+  grep -qF "\"$venv/bin/bench\"" run/*.json || fail "clgauge did not run the installed bench"
+  [[ $(clgauge compare run run --format json) == *count/tuned/wall/n:1000* ]] || fail "compare gave no verdict"
+  clgauge plot run -o figures >/dev/null
+  compgen -G 'figures/*.png' >/dev/null || fail "plot drew nothing"
+  clgauge report run -o report.html >/dev/null
+  grep -q count/tuned report.html || fail "the report lacks its rows"
+}
+
+python3 -m venv "$venv"
+if [ "$source" = --git ]; then
+  "$venv/bin/pip" install --quiet "git+file://$root"
+else
+  build=$(cd "$source" && pwd)
+  build_wheel
+  "$venv/bin/pip" install --quiet --no-compile "$scratch"/clgauge-*.whl
+fi
+
+cd "$scratch"
+unset CLGAUGE_BENCH PYTHONPATH
+export PATH=$venv/bin:$PATH
+[ "$source" = --git ] || check_bench_alone
+check_version_and_help
+check_commands
+echo "install check: passed"
