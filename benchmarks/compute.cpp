@@ -56,7 +56,7 @@ class Peak : public KernelWorkload<cl_uint> {
   void prepare() override {
     if (arithmetic_.extension != nullptr) info().require(arithmetic_.extension);
     const auto width = static_cast<unsigned>(axis("width"));
-    const unsigned pairs = 4 * width;  // of scalars
+    const unsigned pairs = (std::getenv("X_PAIRS") ? atoi(std::getenv("X_PAIRS")) : 4) * width;  // of scalars
     // A dot product has no vector form, so there the width is in more chains.
     const unsigned vector_width = arithmetic_.products_per_step == 1 ? width : 1;
     const unsigned steps_per_round = std::getenv("X_STEPS") ? atoi(std::getenv("X_STEPS")) : info().by_shape(64 / width, 4U);
@@ -74,7 +74,7 @@ class Peak : public KernelWorkload<cl_uint> {
 
     seeds_ = array_of<cl_int>(std::uint64_t{2} * starts * pairs, seed_at);
     output_ = Array<cl_uint>(device(), items);
-    launch_ = {with_arguments(kernel, output_, seeds_, 1, 1, static_cast<cl_uint>(steps / steps_per_round)), items, group};
+    launch_ = {with_arguments(kernel, output_, seeds_, 1, static_cast<cl_uint>(steps / steps_per_round)), items, group};
     for (unsigned pair = 0; pair < starts * pairs; ++pair) {
       expected_.at(pair / pairs) += end_of_pair(seed_at(pair), seed_at(starts * pairs + pair), steps);
     }

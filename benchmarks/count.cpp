@@ -5,55 +5,40 @@
 #include <boost/compute/algorithm/count.hpp>
 #include <boost/compute/iterator/buffer_iterator.hpp>
 
+#include "harness/partial_sums.hpp"
+
 namespace clgauge::count {
 namespace {
 
 class Tuned : public Problem {
   void prepare() override {
     Problem::prepare();
-    if (n() > std::uint64_t{1} << 36) throw Unsupported("the kernel counts in 32 bits");
     values_ = array_of<int>(n(), value_at);
-    total_ = array_of<cl_uint>(1, [](std::uint64_t) { return 0; });
-    host_total_.emplace(device().queue(), sizeof(cl_uint));
     const unsigned width = device().natural_width();
     const cl::Kernel kernel = shaped_kernel("count.cl", "count", width);
-    tiles_ = Tiles(device(), kernel, n(), width, Tiles::any_depth);
-    launch_ = tiles_.launch(kernel, values_, wanted, total_);
+    const Tiles tiles(device(), kernel, n(), width, Tiles::any_depth);
+    expected_sums_ = tiles.sums<int>([](std::uint64_t i) { return value_at(i) == wanted ? 1 : 0; });
+    sums_ = PartialSums<int>(device(), tiles.count());
+    launch_ = tiles.launch(kernel, sums_, values_, wanted);
   }
 
   void submit() override { enqueue(launch_); }
-
-  // The total runs on from trial to trial, and wraps.
-  void wait() override {
-    auto* total = host_total_->as<cl_uint>();
-    queue().enqueueReadBuffer(total_.buffer(), CL_TRUE, 0, sizeof(cl_uint), total);
-    growth_ = *total - previous_total_;
-    previous_total_ = *total;
-    answer_ = static_cast<cl_uint>(growth_ - tiles_.count());
-  }
-
-  // Checking is so cheap here that every trial gets it.
-  void after_trial() override {
-    const std::uint64_t launches = submissions_in_trial();
-    if (growth_ != static_cast<cl_uint>(launches * (expected() + tiles_.count()))) {
-      throw Failure("wrong answer: {} launches counted {}, expected {}", launches,
-                    static_cast<cl_int>(growth_ - launches * tiles_.count()), launches * expected());
-    }
-    if (launches > 1) answer_ = expected();
-  }
+  void wait() override { answer_ = sums_.total<std::int64_t>(queue()); }
+  void after_trial() override { sums_.release(queue()); }
 
   void poison() override {
     Problem::poison();
-    total_.poison();
-    poison_values(std::span(&previous_total_, 1));
-    *host_total_->as<cl_uint>() = previous_total_;
+    sums_.poison();
+  }
+
+  void check() override {
+    sums_.expect([&](std::uint64_t tile) { return expected_sums_[tile]; });
+    Problem::check();
   }
 
   Array<int> values_;
-  Array<cl_uint> total_;
-  std::optional<PinnedMemory> host_total_;
-  cl_uint previous_total_ = 0, growth_ = 0;
-  Tiles tiles_;
+  PartialSums<int> sums_;
+  std::vector<int> expected_sums_;
   Launch launch_;
 };
 
@@ -97,7 +82,7 @@ void add_rows(Family& family) {
   family.add<Boost>("boost", "How often 4 occurs among n ints on the device, by Boost.Compute's count.")
       .over("n", family.sizes(), family.all_sizes())
       .limited_by("memory");
-  family.add<Tuned>("tuned", "The same by one launch and a 4-byte read.")
+  family.add<Tuned>("tuned", "The same by one launch, with a count for each work-group added on the host.")
       .on_both_clocks()
       .over("n", family.sizes(), family.all_sizes())
       .limited_by("memory");

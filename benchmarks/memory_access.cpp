@@ -86,7 +86,7 @@ class Image : public SummingWorkload<cl_uint> {
   void prepare() override {
     const cl::Device& handle = info().handle;
     if (handle.getInfo<CL_DEVICE_IMAGE_SUPPORT>() == CL_FALSE) throw Unsupported("the device has no images");
-    const std::size_t band = std::getenv("X_BAND") ? atoi(std::getenv("X_BAND")) : info().by_shape(8, 1);  // BAND in the kernel
+    const std::size_t band = info().by_shape(8, 1);  // BAND in the kernel
     const auto width_bits = static_cast<cl_uint>(std::bit_width(n() / channels) / 2);
     const std::size_t width = std::size_t{1} << width_bits;
     const std::size_t height = divide_up(n(), channels * width * band) * band;
@@ -99,7 +99,7 @@ class Image : public SummingWorkload<cl_uint> {
     write_image(width, height);
 
     const cl::Kernel kernel = shaped_kernel("memory_image.cl", "read_image", 1);
-    const Tiles tiles(device(), kernel, width * height, 1, 16);
+    const Tiles tiles(device(), kernel, width * height, 1, 4);
     const auto pixel_sum = [=](std::uint64_t i) {
       const std::uint64_t column = i / band;
       const std::uint64_t pixel = (((column >> width_bits) * band + i % band) << width_bits) + (column & (width - 1));

@@ -47,7 +47,7 @@ class Dot : public SummingWorkload<float> {
     b_ = array_of<float>(n(), b_at);
     const unsigned width = device().natural_width();
     const cl::Kernel kernel = shaped_kernel("memory_stream.cl", "stream_dot", width, store_option());
-    const Tiles tiles(device(), kernel, n(), width, 16);
+    const Tiles tiles(device(), kernel, n(), width, 4);
     tolerance_ = tiles.sum_depth() * std::numeric_limits<float>::epsilon();
     set_up_sums(tiles, tiles.sums<float>([](std::uint64_t i) { return static_cast<std::int64_t>(a_at(i) * b_at(i)); }), kernel, a_, b_);
   }
@@ -62,7 +62,7 @@ class Read : public SummingWorkload<cl_uint> {
     data_ = array_of<cl_uint>(n(), word_at);
     const auto width = static_cast<unsigned>(axis("width"));
     const cl::Kernel kernel = shaped_kernel("memory_stream.cl", "read_all", width, store_option());
-    const Tiles tiles(device(), kernel, n(), width, 64 / width);
+    const Tiles tiles(device(), kernel, n(), width, std::max(16 / width, 2U));
     set_up_sums(tiles, tiles.sums<cl_uint>(word_at), kernel, data_);
   }
 

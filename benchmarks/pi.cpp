@@ -1,8 +1,7 @@
 // Pi by the midpoint rule: arithmetic with no memory traffic.
 #include "pi.hpp"
 
-#include <numeric>
-
+#include "harness/partial_sums.hpp"
 #include "harness/programs.hpp"
 
 namespace clgauge::pi {
@@ -27,27 +26,27 @@ class OnDevice : public Problem {
     tiles_ = method_ == Method::one_group
                  ? Tiles::single(std::min<std::size_t>(256, device().group_limit(kernel)), n())
                  : Tiles(device(), kernel, n(), method_ == Method::tuned ? width() * terms_per_division : 1, Tiles::any_depth);
-    sums_ = Array<Real>(device(), tiles_.count());
-    host_sums_.emplace(device().queue(), sums_.bytes());
+    sums_ = PartialSums<Real>(device(), tiles_.count());
     launch_ = launch_into(kernel, sums_.buffer());
   }
 
   void submit() override { enqueue(launch_); }
-  void wait() override { add_up(queue(), sums_.buffer()); }
+  void wait() override { sum_ = sums_.template total<double>(queue()); }
+  void after_trial() override { sums_.release(queue()); }
 
   void poison() override {
     Problem::poison();
     sums_.poison();
-    poison_values(host_sums());
   }
 
   // Each partial sum on its own: in the total of a long float sum, a lost one could pass for rounding.
   void check() override {
-    const double roundings = tiles_.sum_depth() + 4 * terms_per_division;
     const auto expected = [&](std::uint64_t tile) { return reference_sum(tiles_.begin(tile), tiles_.end(tile), n()); };
-    expect(host_sums(), expected, roundings * std::numeric_limits<Real>::epsilon());
-    check_sum<Real>(roundings + static_cast<double>(tiles_.count()));
+    sums_.expect(expected, roundings_in_tile() * std::numeric_limits<Real>::epsilon());
+    check_total();
   }
+
+  void check_total() { check_sum<Real>(roundings_in_tile() + static_cast<double>(tiles_.count())); }
 
   [[nodiscard]] const char* kernel_name() const { return method_ == Method::tuned ? "pi_tuned" : "pi_plain"; }
 
@@ -61,21 +60,14 @@ class OnDevice : public Problem {
     return tiles_.launch(kernel, sums, static_cast<Real>(step()));
   }
 
-  void add_up(const cl::CommandQueue& queue, const cl::Buffer& sums) {
-    const auto partial = host_sums();
-    queue.enqueueReadBuffer(sums, CL_TRUE, 0, partial.size_bytes(), partial.data());
-    sum_ = std::accumulate(partial.begin(), partial.end(), 0.0);
-  }
-
-  [[nodiscard]] std::span<Real> host_sums() const { return {host_sums_->as<Real>(), tiles_.count()}; }
+  Tiles tiles_;
 
  private:
   [[nodiscard]] unsigned width() const { return info().by_shape(1U, 16U); }
+  [[nodiscard]] double roundings_in_tile() const { return tiles_.sum_depth() + 4 * terms_per_division; }
 
   Method method_;
-  Tiles tiles_;
-  Array<Real> sums_;
-  std::optional<PinnedMemory> host_sums_;
+  PartialSums<Real> sums_;
   Launch launch_;
 };
 
@@ -90,13 +82,17 @@ class FromScratch : public OnDevice<double> {
     context_ = cl::Context(info().handle);
     const cl::CommandQueue queue(context_, info().handle);
     const cl::Kernel kernel(build_source(context_, source_, build_options()), kernel_name());
-    // A new buffer could hold the last trial's sums, so it starts from the host's, which a check has poisoned.
-    const cl::Buffer sums(context_, CL_MEM_COPY_HOST_PTR, host_sums().size_bytes(), host_sums().data());
-    launch_into(kernel, sums).enqueue(queue);
-    add_up(queue, sums);
+    // A new buffer could hold the last trial's sums, so it starts from poison.
+    std::vector<double> sums(tiles_.count(), std::nan(""));
+    const cl::Buffer buffer(context_, CL_MEM_COPY_HOST_PTR, std::span(sums).size_bytes(), sums.data());
+    launch_into(kernel, buffer).enqueue(queue);
+    queue.enqueueReadBuffer(buffer, CL_TRUE, 0, std::span(sums).size_bytes(), sums.data());
+    sum_ = std::reduce(sums.begin(), sums.end());
   }
 
   void wait() override {}
+  void after_trial() override {}
+  void check() override { check_total(); }
 
   std::string source_ = kernel_source("pi.cl");
   cl::Context context_;

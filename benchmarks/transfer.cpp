@@ -1,6 +1,8 @@
 // Data between the host and the device.
 #include "transfer.hpp"
 
+#include <boost/align/aligned_allocator.hpp>
+
 namespace clgauge::transfer {
 namespace {
 
@@ -26,7 +28,7 @@ class Transfer : public Workload {
   std::span<cl_uint> host_;
 
  private:
-  std::vector<cl_uint> pageable_;
+  std::vector<cl_uint, boost::alignment::aligned_allocator<cl_uint, 4096>> pageable_;
   std::optional<PinnedMemory> pinned_;
 };
 

@@ -12,10 +12,11 @@
 #define UNSIGNED(x) (x)
 #endif
 
-// These count their steps exactly, since `factor` and `increment` are 1: which the compiler cannot know.
-#define COUNTING(x, other) (x * factor + increment)
-#define COUNTING_24(x, other) mad24(x, factor, increment)
-#define COUNTING_MIXED(x, other) (CONVERT(float, CONVERT(half, x)) * factor + increment)
+// These count their steps exactly, since `one` is 1: which the compiler cannot know. With a third operand, a GPU's
+// registers could not keep up in fp64.
+#define COUNTING(x, other) (x * one + one)
+#define COUNTING_24(x, other) mad24(x, one, one)
+#define COUNTING_MIXED(x, other) (CONVERT(float, CONVERT(half, x)) * one + one)
 
 // Linear steps in wrapping integers could be merged into one. These cannot, and they never forget their past.
 #define SQUARING(x, other) (UNSIGNED(other) * other + x)
@@ -24,9 +25,8 @@
 DEFINE_SUMS(uint)
 
 // Work-items share STARTS sets of seeds. PAIRS pairs of independent chains keep the pipelines full.
-kernel void multiply_add(global uint* sums, global const int* seeds, int scalar_factor, int scalar_increment,
-                         uint rounds) {
-  const VECTOR(T) factor = (T)scalar_factor, increment = (T)scalar_increment;
+kernel void multiply_add(global uint* sums, global const int* seeds, int scalar_one, uint rounds) {
+  const VECTOR(T) one = (T)scalar_one;
   const uint start = get_global_id(0) % STARTS;
   VECTOR(T) a[PAIRS], b[PAIRS];
 #pragma unroll

@@ -1,9 +1,7 @@
 // In a file of its own, because it does not build on a device without images.
 DEFINE_SUMS(uint)
 
-#ifndef BAND
 #define BAND (CPU_SHAPE ? 1 : 8)
-#endif
 
 // A GPU stores an image in two-dimensional blocks, so its work-items walk bands of several rows.
 kernel void read_image(global uint* sums, read_only image2d_t image, uint width_bits, TILE_PARAMETERS) {

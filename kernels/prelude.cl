@@ -29,16 +29,7 @@
 // The kernel's side of Tiles in launch.hpp. FOR_TILE visits this work-item's share of its group's blocks of
 // `size` elements, and FOR_TAIL its share of the elements that fill no block.
 #define TILE_PARAMETERS ulong n, ulong tile_blocks
-#ifdef U8
-#define XU _Pragma("unroll 8")
-#elif defined(U4)
-#define XU _Pragma("unroll 4")
-#elif defined(U1)
-#define XU _Pragma("unroll 1")
-#else
-#define XU
-#endif
-#define FOR_TILE(block, size)   XU \
+#define FOR_TILE(block, size)                                                                          \
   for (ulong first = get_group_id(0) * tile_blocks, end = min(first + tile_blocks, n / (size)), \
              block = first + ITEM_ID;                                                                  \
        block < end; block += GROUP_SIZE)

@@ -14,8 +14,8 @@ std::span<std::byte> staging_for(const Device& device, const Chunk& chunk) {
 
 }  // namespace
 
-RawArray::RawArray(const Device& device, std::uint64_t bytes, cl_mem_flags flags)
-    : device_(&device), buffer_(device.buffer(bytes, flags)), bytes_(bytes) {}
+RawArray::RawArray(const Device& device, cl::Buffer buffer)
+    : device_(&device), buffer_(std::move(buffer)), bytes_(buffer_.getInfo<CL_MEM_SIZE>()) {}
 
 void RawArray::poison() const {
   const cl::CommandQueue& queue = device_->queue();

@@ -13,7 +13,7 @@ namespace clgauge {
 class RawArray {
  public:
   RawArray() = default;
-  RawArray(const Device& device, std::uint64_t bytes, cl_mem_flags flags);
+  RawArray(const Device& device, cl::Buffer buffer);
 
   [[nodiscard]] const cl::Buffer& buffer() const { return buffer_; }
   [[nodiscard]] std::uint64_t bytes() const { return bytes_; }
@@ -37,7 +37,8 @@ class Array : public RawArray {
  public:
   Array() = default;
   Array(const Device& device, std::uint64_t size, cl_mem_flags flags = CL_MEM_READ_WRITE)
-      : RawArray(device, size * sizeof(T), flags) {}
+      : RawArray(device, device.buffer(size * sizeof(T), flags)) {}
+  Array(const Device& device, cl::Buffer buffer) : RawArray(device, std::move(buffer)) {}
 
   [[nodiscard]] std::uint64_t size() const { return bytes() / sizeof(T); }
 

@@ -57,6 +57,21 @@ cl::Buffer Device::buffer(std::uint64_t bytes, cl_mem_flags flags) const {
   return {context_, flags, static_cast<std::size_t>(bytes)};
 }
 
+cl::Buffer Device::host_buffer(std::size_t bytes) const {
+  if (std::getenv("X_NOHOST") || !info_.has("cl_nv_create_buffer")) return buffer(bytes, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR);
+
+  // NVIDIA keeps such a buffer on the device and copies it at each map, unless asked through its extension.
+  constexpr cl_bitfield location_host = 1;
+  using Create = cl_mem(CL_API_CALL*)(cl_context, cl_mem_flags, cl_bitfield, std::size_t, void*, cl_int*);
+  const auto create = reinterpret_cast<Create>(clGetExtensionFunctionAddressForPlatform(
+      cl::Platform(info_.handle.getInfo<CL_DEVICE_PLATFORM>())(), "clCreateBufferNV"));
+  if (create == nullptr) throw Failure("the driver lists cl_nv_create_buffer, but lacks its function");
+  cl_int status = CL_SUCCESS;
+  cl::Buffer placed(create(context_(), CL_MEM_READ_WRITE, location_host, bytes, nullptr, &status));
+  check_status(status, "clCreateBufferNV");
+  return placed;
+}
+
 std::size_t Device::group_limit(const cl::Kernel& kernel) const {
   return std::min(kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(info_.handle),
                   info_.handle.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().front());

@@ -56,6 +56,9 @@ class Device {
   // Throws Unsupported past the allocation limit.
   [[nodiscard]] cl::Buffer buffer(std::uint64_t bytes, cl_mem_flags flags = CL_MEM_READ_WRITE) const;
 
+  // A small buffer that kernels write and the host maps, placed in the host's memory.
+  [[nodiscard]] cl::Buffer host_buffer(std::size_t bytes) const;
+
   // The largest one-dimensional work-group that this kernel can have here.
   [[nodiscard]] std::size_t group_limit(const cl::Kernel& kernel) const;
 

@@ -46,16 +46,4 @@ class CapturedOutput {
   int original_ = -1;
 };
 
-// While it lives, the calling thread stays on its present core.
-class PinnedThread {
- public:
-  PinnedThread();
-  ~PinnedThread();
-  PinnedThread(const PinnedThread&) = delete;
-  PinnedThread& operator=(const PinnedThread&) = delete;
-
- private:
-  std::vector<char> allowed_;
-};
-
 }  // namespace clgauge::os

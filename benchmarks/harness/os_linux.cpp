@@ -1,5 +1,4 @@
 #include <dlfcn.h>
-#include <sched.h>
 #include <sys/ioctl.h>
 #include <sys/utsname.h>
 #include <unistd.h>
@@ -115,18 +114,6 @@ std::string CapturedOutput::take() {
   }
   lseek(file, 0, SEEK_SET);
   return text;
-}
-
-PinnedThread::PinnedThread() : allowed_(sizeof(cpu_set_t)) {
-  sched_getaffinity(0, allowed_.size(), reinterpret_cast<cpu_set_t*>(allowed_.data()));
-  cpu_set_t one;
-  CPU_ZERO(&one);
-  CPU_SET(std::getenv("PIN_CORE") ? atoi(std::getenv("PIN_CORE")) : sched_getcpu(), &one);
-  if (std::getenv("PIN")) sched_setaffinity(0, sizeof(one), &one);
-}
-
-PinnedThread::~PinnedThread() {
-  sched_setaffinity(0, allowed_.size(), reinterpret_cast<cpu_set_t*>(allowed_.data()));
 }
 
 }  // namespace clgauge::os

@@ -7,7 +7,6 @@
 #include <limits>
 
 #include "harness/errors.hpp"
-#include "harness/os.hpp"
 #include "harness/stopwatch.hpp"
 
 namespace clgauge {
@@ -40,13 +39,13 @@ class Sampler {
     const double time = run_trial(batch_);
     if (second_trial.seconds() > std::max(budget_.seconds, budget_.min_warm_up_seconds)) {
       trials_.check();
-      return measure(time, 2);
+      return measure(time, 2, 0);
     }
 
     Summary summary;
     for (int attempt = 0; attempt < max_attempts; ++attempt) {
       warm_up(attempt == 0 ? budget_.min_warm_up_seconds : 0);
-      summary = measure(checked_trial(batch_), 3);
+      summary = measure(checked_trial(batch_), 3, budget_.seconds);
       if (summary.steady) break;
     }
     spot_check();
@@ -85,18 +84,15 @@ class Sampler {
   }
 
   // The first time is of a checked trial, and so is the last.
-  Summary measure(double first_time, std::size_t min_trials) {
+  Summary measure(double first_time, std::size_t min_trials, double seconds) {
     std::vector<double> times = {first_time};
     const Stopwatch elapsed;
     const auto wants_more_than = [&](std::size_t count) {
       if (budget_.trials != 0) return count < budget_.trials;
-      return count < min_trials || (count < max_trials && elapsed.seconds() < budget_.seconds);
+      return count < min_trials || (count < max_trials && elapsed.seconds() < seconds);
     };
     const std::clock_t cpu_start = std::clock();
-    {
-    const os::PinnedThread pinned;
     while (wants_more_than(times.size() + 1)) times.push_back(run_trial(batch_));
-    }
     const double cpu_ns = 1e9 * static_cast<double>(std::clock() - cpu_start) / CLOCKS_PER_SEC;
     const std::size_t unchecked = times.size() - 1;
     if (budget_.trials != 1) times.push_back(checked_trial(batch_));

@@ -22,7 +22,7 @@ class Trials {
 constexpr std::size_t max_trials = 10'000'000;
 
 struct Budget {
-  double seconds = 0.04;
+  double seconds = 0.03;
   std::size_t trials = 0;  // if not 0, exactly this many, however long they take
   double min_warm_up_seconds = 0;
 };
