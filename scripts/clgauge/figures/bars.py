@@ -21,6 +21,7 @@ from clgauge.figures.measures import (
     TIME,
     Device,
     Measure,
+    Peak,
     Range,
     in_cache,
     rate_of,
@@ -49,7 +50,7 @@ class BarChart(Chart):
     sources: list[str]
     scale: Scale
     x_label: str
-    peaks: dict[str, tuple[int, float]]  # the source and the rate, by the legend's text
+    peaks: list[Peak]
 
     @property
     def bars(self) -> list[Bar]:
@@ -70,12 +71,9 @@ class BarChart(Chart):
                     listing.remark(y, bar.text)
                 else:
                     listing.explain(y, bar.text, VERMILION if bar.status == "failed" else GREY)
-        for source, peak in self.peaks.values():
-            listing.axes.axvline(peak, color=self._peak_colour(source), linestyle=":")
+        for peak in self.peaks:
+            listing.axes.axvline(peak.rate, color=GREY, linestyle=":")
         return listing.figure
-
-    def _peak_colour(self, source: int) -> str:
-        return COLOURS[source] if len(self.sources) > 1 else GREY
 
     def _draw_bar(self, axes: Axes, bar: Bar, value: Range, y: float, thickness: float) -> None:
         colour, (start, end) = COLOURS[bar.source], self.scale.limits
@@ -90,7 +88,7 @@ class BarChart(Chart):
         legend: Legend = {}
         if len(self.sources) > 1:
             legend |= {source: swatch(colour) for source, colour in zip(self.sources, COLOURS, strict=False)}
-        legend |= {text: key(self._peak_colour(at), linestyle=":") for text, (at, _) in self.peaks.items()}
+        legend |= {peak.text: key(GREY, linestyle=":") for peak in self.peaks}
         if any(bar.value and bar.value.low < bar.value.high for bar in self.bars):
             legend[RANGE] = key(INK, linestyle="-", linewidth=1.2)
         if any(bar.in_cache for bar in self.bars):
@@ -116,6 +114,7 @@ def _by_measure(device: Device, members: list[str]) -> dict[Measure, list[str]]:
     timed = [name for name in members if any(row.status == "ok" for row in device.rows(name))]
     uses = Counter(rates[name] for name in timed)
     measures = {name: rates[name] if uses[rates[name]] > 1 or len(timed) == 1 else TIME for name in timed}
+    timed.sort(key=lambda name: measures[name] != TIME)  # of equally likely figures, that of times
     return grouped(members, lambda name: measures.get(name) or measures.get(nearest(name, timed), TIME))
 
 
@@ -126,13 +125,9 @@ def _chart(device: Device, family: str, measure: Measure, names: dict[str, str])
         label: [_bar(index, source.rows[name], measure) for index, source in sources if name in source.rows]
         for label, name in zip(labels, names.values(), strict=True)
     }
-    peaks = {
-        device.peak_text(source, f"{resource} {measure.format(peak)}"): (index, peak)
-        for index, source in sources
-        for resource, peak in source.peaks(list(names.values()), measure).items()
-    }
+    peaks = device.peaks(names.values(), measure)
     values = [value for bars in rows.values() for bar in bars for value in bar.value or ()]
-    scale = _scale(values, [peak for _, peak in peaks.values()], measure)
+    scale = _scale(values, [peak.rate for peak in peaks], measure)
     hints = [
         shared,
         "logarithmic scale" * scale.logarithmic,

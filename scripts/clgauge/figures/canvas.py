@@ -11,13 +11,13 @@ import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from itertools import repeat
 from typing import Any
 
 import matplotlib.style
-import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -56,6 +56,7 @@ MARGIN = 0.15
 _MOST_WORKERS = 8
 _LINE_HEIGHT = 0.18
 _LEGEND_HANDLE = 0.6
+_MOST_CHARACTERS = 200
 _STYLE = {
     "axes.axisbelow": True,
     "axes.edgecolor": GREY,
@@ -67,11 +68,17 @@ _STYLE = {
     "axes.titley": 1.0,
     "font.size": FONT_SIZE,
     "grid.color": FAINT,
+    "legend.borderaxespad": 0,
+    "legend.borderpad": 0,
+    "legend.columnspacing": 1.6,
+    "legend.frameon": False,
+    "legend.loc": "upper left",
     "lines.markersize": 5,
     "savefig.dpi": 130,
     "svg.fonttype": "none",  # text stays text: smaller, searchable, and drawn in any script
     "svg.hashsalt": "clgauge",  # the same results give the same bytes
     "text.color": INK,
+    "text.hinting": "none",  # hinted text is wider than `text_width` says
     "text.parse_math": False,  # a `$` in a row's name is a dollar sign
 }
 
@@ -94,31 +101,17 @@ class Chart(ABC):
         """A figure with this chart's headings, and `height` inches left free for panels."""
         room = WIDTH - 2 * MARGIN
         subtitle, footer = _wrapped([self.subtitle], room), _wrapped(notes, room)
-        labels = [fitted(label, room - _LEGEND_HANDLE) for label in legend]
-        columns = _legend_columns(labels, room)
+        legend_lines = _flowed(legend, room)
         legend_top = MARGIN + 0.3 + _LINE_HEIGHT * len(subtitle)
-        header = legend_top + _LINE_HEIGHT * -(-len(labels) // columns) + 0.1
+        header = legend_top + _LINE_HEIGHT * len(legend_lines) + 0.1
         total = header + height + _LINE_HEIGHT * len(footer) + MARGIN
 
         frame = Frame(Figure(figsize=(WIDTH, total)), header)
         frame.write(MARGIN - header, [fitted(self.title, room * 0.65)], size=12, weight="bold")
         frame.write(MARGIN + 0.26 - header, subtitle, color=GREY)
         frame.write(height, footer, color=GREY)
-        if legend:
-            box = frame.figure.legend(
-                list(legend.values()),
-                ["label"] * len(labels),  # matplotlib would drop a label that starts with an underscore
-                loc="upper left",
-                bbox_to_anchor=(MARGIN / WIDTH, 1 - legend_top / total),
-                ncols=columns,
-                frameon=False,
-                borderpad=0,
-                borderaxespad=0,
-                columnspacing=1.6,
-                labelspacing=0.4,
-            )
-            for text, label in zip(box.get_texts(), labels, strict=True):
-                text.set_text(label)
+        for index, line in enumerate(legend_lines):
+            frame.explain(legend_top + index * _LINE_HEIGHT - header, line)
         return frame
 
 
@@ -130,21 +123,41 @@ class Frame:
     header: float
 
     def panel(self, left: float, top: float, width: float, height: float) -> Axes:
-        down = self.figure.get_figheight()
-        bottom = 1 - (self.header + top + height) / down
-        return self.figure.add_axes((left / WIDTH, bottom, width / WIDTH, height / down))
+        bottom = self._from_bottom(top + height)
+        return self.figure.add_axes((left / WIDTH, bottom, width / WIDTH, self._from_bottom(top) - bottom))
+
+    def explain(self, top: float, entries: Sequence[tuple[str, Artist]]) -> None:
+        """One line of the legend."""
+        box = self.figure.legend(
+            [sample for _, sample in entries],
+            ["label"] * len(entries),  # matplotlib would drop a label that starts with an underscore
+            bbox_to_anchor=(MARGIN / WIDTH, self._from_bottom(top)),
+            ncols=len(entries),
+        )
+        for text, (label, _) in zip(box.get_texts(), entries, strict=True):
+            text.set_text(label)
+
+    def _from_bottom(self, top: float) -> float:
+        return 1 - (self.header + top) / self.figure.get_figheight()
 
     def write(self, top: float, lines: Sequence[str], **style: Any) -> None:
         for index, line in enumerate(lines):
-            y = 1 - (self.header + top + index * _LINE_HEIGHT) / self.figure.get_figheight()
+            y = self._from_bottom(top + index * _LINE_HEIGHT)
             self.figure.text(MARGIN / WIDTH, y, line, va="top", **style)
 
 
-def render(chart: Chart, file_format: str) -> bytes:
-    """The chart as `png` or `svg`, whatever the user's matplotlibrc says."""
-    image = io.BytesIO()
+@contextmanager
+def styled() -> Iterator[None]:
+    """Our style, whatever the user's matplotlibrc says."""
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        yield
+
+
+def render(chart: Chart, file_format: str) -> bytes:
+    """The chart as `png` or `svg`."""
+    image = io.BytesIO()
+    with styled():
         chart.draw().savefig(image, format=file_format, metadata={"Date": None})
     return image.getvalue()
 
@@ -177,30 +190,38 @@ def _character_width(character: str) -> float:
 
 def text_width(text: str) -> float:
     """In inches."""
-    return sum(map(_character_width, text))
+    return sum(map(_character_width, printable(text)))
 
 
-def fitted(text: str, inches: float) -> str:
-    """A user's text as one printable line, with its middle left out if it is too wide."""
+def fitted(text: str, inches: float, *, is_name: bool = True) -> str:
+    """A user's text as one printable line. Names differ at both ends, so a wide one loses its middle."""
     text = shown = printable(text)
-    keep = min(len(text), 200) // 2
-    while keep > 1 and (len(shown) > 200 or text_width(shown) > inches):
+    keep = min(len(text), _MOST_CHARACTERS)
+    while keep > 2 and (len(shown) > _MOST_CHARACTERS or text_width(shown) > inches):
         keep -= 1
-        shown = f"{text[:keep]}…{text[-keep:]}"
+        shown = f"{text[: keep // 2]}…{text[-(keep // 2) :]}" if is_name else f"{text[:keep]}…"
     return shown
 
 
-def _legend_columns(labels: list[str], inches: float) -> int:
-    """The most that fit, given that matplotlib fills one column after the other."""
-    widths = [text_width(label) + _LEGEND_HANDLE for label in labels]
-    counts = range(len(labels), 1, -1)
-    return next((count for count in counts if sum(map(max, np.array_split(widths, count))) <= inches), 1)
+def _flowed(legend: Legend, inches: float) -> list[list[tuple[str, Artist]]]:
+    """The entries in lines, like the words of a paragraph."""
+    lines: list[list[tuple[str, Artist]]] = []
+    left = 0.0
+    for text, sample in legend.items():
+        label = fitted(text, inches - _LEGEND_HANDLE)
+        width = text_width(label) + _LEGEND_HANDLE
+        if width > left:
+            lines.append([])
+            left = inches
+        lines[-1].append((label, sample))
+        left -= width
+    return lines
 
 
 def _wrapped(paragraphs: Iterable[str], inches: float) -> list[str]:
     columns = int(inches / text_width("0") * 1.12)
     return [
-        fitted(line, inches)
+        fitted(line, inches, is_name=False)
         for paragraph in paragraphs
         for line in textwrap.wrap(printable(paragraph[:1000]), columns, max_lines=3, placeholder=" …")
     ]

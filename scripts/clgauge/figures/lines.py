@@ -29,7 +29,7 @@ from clgauge.figures.ticks import Scale
 _WIDEST_END_LABEL, _END_LABEL_HEIGHT = 2.2, 0.17
 _WIDEST_GUESS = 1024  # the factor between two sizes, beyond which a straight line says little
 _GAP = 0.25
-_DASHED, _DOTTED = (0, (4, 2)), (0, (1, 1.5))
+_DOTTED = (0, (1, 1.5))
 
 
 class Point(NamedTuple):
@@ -57,9 +57,8 @@ class Line:
 
 @dataclass
 class Roof:
-    """A measured peak, which bounds the lines of the same label, or all of them."""
+    """A measured peak."""
 
-    label: str
     text: str
     corners: list[tuple[float, float]]
 
@@ -103,9 +102,9 @@ class LineChart(Chart):
             if index + columns >= count:
                 axes.set_xlabel(fitted(self.x_label, width))
             for roof in self.roofs:
-                axes.plot(*zip(*roof.corners, strict=True), color=self._colour(roof), linestyle=_DOTTED)
+                axes.plot(*zip(*roof.corners, strict=True), color=GREY, linestyle=_DOTTED)
             for line in lines:
-                self._draw_line(axes, line)
+                self._draw_line(axes, line, _with_breaks(line, lines))
             self._draw_problems(axes, lines, height)
             _draw_ends(axes, ends, width, height)
         return frame.figure
@@ -127,8 +126,8 @@ class LineChart(Chart):
                 )
         return sorted(ends)
 
-    def _colour(self, drawn: Line | Roof) -> str:
-        return COLOURS[self.labels.index(drawn.label)] if drawn.label in self.labels else GREY
+    def _colour(self, line: Line) -> str:
+        return COLOURS[self.labels.index(line.label)]
 
     def _marker(self, line: Line) -> str:
         return MARKERS[self.labels.index(line.label)]
@@ -140,19 +139,8 @@ class LineChart(Chart):
     def _is_dashed(self, line: Line) -> bool:
         return line.clock == "device" and self._has_both_clocks
 
-    def _with_breaks(self, line: Line) -> list[Point]:
-        """Beside a line that was measured there, a long straight stretch would invent a difference."""
-        places = {point.x for other in self.lines for point in other.points}
-        points = line.points[:1]
-        for before, after in pairwise(line.points):
-            if after.x > _WIDEST_GUESS * before.x > 0 and any(before.x < x < after.x for x in places):
-                points.append(Point(after.x, None))
-            points.append(after)
-        return points
-
-    def _draw_line(self, axes: Axes, line: Line) -> None:
+    def _draw_line(self, axes: Axes, line: Line, points: list[Point]) -> None:
         colour, marker = self._colour(line), self._marker(line)
-        points = self._with_breaks(line)
         xs = [point.x for point in points]
         # NaN breaks the line, so that nothing is drawn through a row that has no time.
         typical, low, high = zip(*(point.y or [math.nan] * 3 for point in points), strict=True)
@@ -160,9 +148,14 @@ class LineChart(Chart):
             axes.fill_between(xs, low, high, color=colour, alpha=0.18, linewidth=0)
             axes.vlines(xs, low, high, color=colour, alpha=0.3, linewidth=1)  # a lone point has no band
         # Drivers mostly agree, so each is smaller than the one before, which it would hide.
-        behind = len(self.labels) - 1 - self.labels.index(line.label) if self.by_driver else 0.5
-        style: dict[str, Any] = {"color": colour, "marker": marker, "markersize": 4 + 2 * behind**0.7}
-        axes.plot(xs, typical, linestyle=_DASHED if self._is_dashed(line) else "-", **style)
+        behind = 1 - self.labels.index(line.label) / (len(self.labels) - 1) if self.by_driver else 0.3
+        style: dict[str, Any] = {
+            "color": colour,
+            "marker": marker,
+            "ms": 4 + 3 * behind,
+            "lw": 1 + 1.5 * behind,
+        }
+        axes.plot(xs, typical, linestyle=_dashed(style["lw"]) if self._is_dashed(line) else "-", **style)
         if cached := [(point.x, point.y.typical) for point in line.points if point.y and point.in_cache]:
             axes.plot(*zip(*cached, strict=True), linestyle="", mfc="white", **style)
 
@@ -187,14 +180,33 @@ class LineChart(Chart):
         points = [point for line in lines for point in line.points]
         legend: Legend = {line.label: key(self._colour(line), self._marker(line), "-") for line in lines}
         if self._has_both_clocks:
-            legend |= {"wall clock": key(GREY, linestyle="-"), "device clock": key(GREY, linestyle=_DASHED)}
-        legend |= {roof.text: key(self._colour(roof), linestyle=_DOTTED) for roof in self.roofs}
+            legend |= {
+                "wall clock": key(GREY, linestyle="-"),
+                "device clock": key(GREY, linestyle=_dashed(1.5)),
+            }
+        legend |= {roof.text: key(GREY, linestyle=_DOTTED) for roof in self.roofs}
         if any(point.y and point.y.low < point.y.high for point in points):
             legend[RANGE] = swatch(GREY, alpha=0.25)
         if any(point.y and point.in_cache for point in points):
             legend[IN_CACHE] = key(GREY, "o", mfc="white")
         statuses = {point.status for point in points}
         return legend | {s: key(GREY, **style) for s, style in STATUS_MARKERS.items() if s in statuses}
+
+
+def _dashed(line_width: float) -> tuple[float, tuple[float, float]]:
+    """Dashes of one length, although matplotlib scales them with the line's width."""
+    return 0, (6 / line_width, 3 / line_width)
+
+
+def _with_breaks(line: Line, neighbours: list[Line]) -> list[Point]:
+    """Beside a line that was measured there, a long straight stretch would invent a difference."""
+    places = {point.x for other in neighbours for point in other.points}
+    points = line.points[:1]
+    for before, after in pairwise(line.points):
+        if after.x > _WIDEST_GUESS * before.x > 0 and any(before.x < x < after.x for x in places):
+            points.append(Point(after.x, None))
+        points.append(after)
+    return points
 
 
 def _draw_ends(axes: Axes, ends: list[End], width: float, height: float) -> None:

@@ -42,12 +42,12 @@ class Listing:
                 self.axes.axhspan(y - 0.5, y + 0.5, *reach, color=_STRIPE, lw=0, zorder=0, clip_on=False)
 
     def remark(self, y: float, text: str, colour: str = INK) -> None:
-        self._write(self.width + _PADDING, y, fitted(text, _WIDEST_REMARK), color=colour)
+        self._write(self.width + _PADDING, y, fitted(text, _WIDEST_REMARK, is_name=False), color=colour)
 
     def explain(self, y: float, text: str, colour: str) -> None:
         """In the place of a value that the row does not have."""
         ground = {"facecolor": "white" if round(y) % 2 else _STRIPE, "linewidth": 0, "pad": 0.5}
-        self._write(_PADDING, y, fitted(text, self._room_to_edge), color=colour, bbox=ground)
+        self._write(_PADDING, y, fitted(text, self._room_to_edge, is_name=False), color=colour, bbox=ground)
 
     def _write(self, inches: float, y: float, text: str, **style: Any) -> None:
         where = self.axes.get_yaxis_transform()

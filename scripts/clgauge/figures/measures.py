@@ -1,7 +1,7 @@
 """The quantities that figures show, and the drivers that they are read from."""
 
 import statistics
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -22,6 +22,11 @@ class Range(NamedTuple):
     typical: float
     low: float
     high: float
+
+
+class Peak(NamedTuple):
+    rate: float
+    text: str
 
 
 @dataclass(frozen=True)
@@ -101,13 +106,6 @@ class Source:
         most_rows = max((rows for rows, _ in peaks), default=0)
         return statistics.median(peak for rows, peak in peaks if rows == most_rows) if peaks else None
 
-    def peaks(self, names: Sequence[str], measure: Measure) -> dict[str, float]:
-        """The peaks that bound these rows in this measure, by resource. `compute/fp32` is its own peak."""
-        rows = (self.rows[name] for name in names if name in self.rows)
-        bounded = (row for row in rows if rate_of(row) == measure and row.text("limit") != variant(row.name))
-        resources = sorted({row.text("limit") for row in bounded if measure.unit})
-        return {resource: peak for resource in resources if (peak := self.peak(resource))}
-
 
 @dataclass
 class Device:
@@ -119,5 +117,18 @@ class Device:
     def rows(self, *names: str) -> list[RowSummary]:
         return [source.rows[name] for name in names for source in self.sources if name in source.rows]
 
-    def peak_text(self, source: Source, peaks: str) -> str:
-        return f"measured peak: {peaks}" + (f" ({source.label})" if len(self.sources) > 1 else "")
+    def peak(self, resource: str, measure: Measure) -> Peak | None:
+        """The best that any of the drivers reached."""
+        rates = [(rate, source.label) for source in self.sources if (rate := source.peak(resource))]
+        if not rates:
+            return None
+        rate, label = max(rates)
+        return Peak(
+            rate, f"measured {resource} peak {measure.format(rate)}" + f" ({label})" * (len(self.sources) > 1)
+        )
+
+    def peaks(self, names: Iterable[str], measure: Measure) -> list[Peak]:
+        """Those that bound these rows in this measure. A row such as `compute/fp32` is its own peak."""
+        rows = (row for row in self.rows(*names) if measure.unit and rate_of(row) == measure)
+        resources = {row.text("limit") for row in rows if row.text("limit") != variant(row.name)}
+        return [peak for resource in sorted(resources) if (peak := self.peak(resource, measure))]

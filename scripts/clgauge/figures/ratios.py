@@ -38,7 +38,7 @@ class RatioChart(Chart):
         for y, row in enumerate(rows):
             colour, marker = VERDICT_STYLES.get(row.verdict, VERDICT_STYLES["unclear"])
             if row.ratio is None:
-                listing.explain(y, ": ".join(filter(None, (row.verdict, row.reason))), colour)
+                listing.explain(y, _why_no_ratio(row), colour)
                 continue
             if row.interval:
                 axes.plot(row.interval, [y, y], color=colour)
@@ -54,6 +54,11 @@ class RatioChart(Chart):
         if any(row.interval for row in self.rows.values()):
             legend["interval"] = key(GREY, linestyle="-")
         return legend | {f"within {100 * self.threshold:g}%": swatch(FAINT)}
+
+
+def _why_no_ratio(row: RowComparison) -> str:
+    """A row that is skipped on both sides is `unclear`, which would only puzzle here."""
+    return ": ".join(filter(None, [row.verdict * (row.verdict != "unclear"), row.reason])) or row.verdict
 
 
 def _remark(row: RowComparison) -> str:

@@ -1,8 +1,8 @@
 """Which line charts a set of series makes."""
 
-import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import product
 
 from clgauge.analysis.setups import grouped
 from clgauge.analysis.summary import RowSummary
@@ -16,12 +16,12 @@ from clgauge.figures.measures import (
     TIME,
     Device,
     Measure,
-    Source,
     in_cache,
     rate_of,
 )
 from clgauge.figures.series import Series, nearest, readable, within_family
 from clgauge.figures.ticks import Scale, format_bytes, format_count, sweep_scale, value_scale
+from clgauge.names import is_control
 from clgauge.units import counted
 
 _MOST_PANELS = 12
@@ -51,9 +51,12 @@ def _by_measure(device: Device, group: list[Series]) -> dict[Measure, list[Serie
         first = next(iter(series.points))
         return rates.get(first) or rates.get(nearest(first, list(rates)), TIME)
 
+    def colour_order(series: Series) -> tuple[bool, bool, int]:
+        """Those without a rate come last, so that the others have one colour in both their figures."""
+        return rate_for(series) == TIME, any(map(is_control, series.points)), -len(series.points)
+
     measures: dict[Measure, list[Series]] = {}
-    # In this order, a variant has the same colour in the figures of its time and of its rate.
-    for series in sorted(group, key=lambda series: (rate_for(series) == TIME, -len(series.points))):
+    for series in sorted(group, key=colour_order):
         rate = rate_for(series)
         for measure in dict.fromkeys((TIME, rate) if series.is_over_size and rate != LATENCY else (rate,)):
             measures.setdefault(measure, []).append(series)
@@ -80,13 +83,7 @@ def _sweep(device: Device, stem: str, group: list[Series], measure: Measure) -> 
     places = {name: x for series in group for name, x in series.points.items()}
     x = sweep_scale(places.values(), format_bytes if first.axis == "bytes" else format_count)
     roofs = [
-        Roof(
-            source.label,
-            device.peak_text(source, f"{resource} {measure.format(peak)}"),
-            [(end, peak) for end in x.limits],
-        )
-        for source in device.sources
-        for resource, peak in source.peaks(list(places), measure).items()
+        Roof(peak.text, [(end, peak.rate) for end in x.limits]) for peak in device.peaks(places, measure)
     ]
     subject = f"{first.family} {stem}".strip()
     axis = "working set" if measure == LATENCY else "size" if first.axis == "n" else first.axis
@@ -119,23 +116,23 @@ def _sweeps_intensity(device: Device, series: Series) -> bool:
 def _roofline(device: Device, group: list[Series]) -> LineChart:
     places = {name: x for series in group for name, x in _intensities(device, series).items()}
     x = value_scale(places.values(), format_count)
-    roofs = [roof for source in device.sources if (roof := _roof(device, source, x))]
     title = f"{group[0].family}: roofline"
-    return _chart(device, title, group, places, FLOP_RATE, x, "FLOP per byte of memory traffic", roofs)
+    return _chart(
+        device, title, group, places, FLOP_RATE, x, "FLOP per byte of memory traffic", _roofs(device, x)
+    )
 
 
-def _roof(device: Device, source: Source, x: Scale) -> Roof | None:
+def _roofs(device: Device, x: Scale) -> list[Roof]:
     """The slope of memory and the level of arithmetic, or as much of them as was measured."""
-    measures = {"memory": BANDWIDTH, "fp32": FLOP_RATE}
-    peaks = {resource: peak for resource in measures if (peak := source.peak(resource))}
-    if not peaks:
-        return None
-    memory, arithmetic = (peaks.get(resource, math.inf) for resource in measures)
+    memory, arithmetic = device.peak("memory", BANDWIDTH), device.peak("fp32", FLOP_RATE)
     left, right = x.limits
-    ridge = min(max(arithmetic / memory, left), right)
-    text = ", ".join(f"{resource} {measures[resource].format(peak)}" for resource, peak in peaks.items())
-    corners = [(at, min(at * memory, arithmetic)) for at in (left, ridge, right)]
-    return Roof(source.label, device.peak_text(source, text), corners)
+    ridge = min(max(arithmetic.rate / memory.rate, left), right) if memory and arithmetic else None
+    roofs = []
+    if memory:
+        roofs.append(Roof(memory.text, [(at, at * memory.rate) for at in (left, ridge or right)]))
+    if arithmetic:
+        roofs.append(Roof(arithmetic.text, [(at, arithmetic.rate) for at in (ridge or left, right)]))
+    return roofs
 
 
 def _chart(
@@ -189,17 +186,19 @@ def _point(x: float, row: RowSummary, measure: Measure) -> Point:
 
 def _notes(device: Device, group: list[Series]) -> list[str]:
     """Why rows are absent or doubtful, failures first."""
-    troubles: dict[tuple[str, str], list[str]] = {}
-    for row in device.rows(*(name for series in group for name in series.points)):
-        if row.status != "ok":
-            troubles.setdefault((row.status.capitalize(), row.message), []).append(row.name)
-        elif row.unstable:
-            troubles.setdefault(("Unstable", "the time never settled"), []).append(row.name)
+    troubles: dict[tuple[str, str], list[tuple[str, str]]] = {}
+    for source, name in product(device.sources, [name for series in group for name in series.points]):
+        if (row := source.rows.get(name)) and (row.status != "ok" or row.unstable):
+            trouble = (
+                ("unstable", "the time never settled") if row.status == "ok" else (row.status, row.message)
+            )
+            troubles.setdefault(trouble, []).append((name, source.label))
     notes = []
-    for (status, message), rows in sorted(troubles.items()):
-        others = len(set(rows)) - 1
-        more = f" and {counted(others, 'more row')}" if others else ""
-        notes.append(f"{status}: {readable(within_family(rows[0]))}{more}: {message}")
+    for (status, message), found in sorted(troubles.items()):
+        (first, *others), labels = map(dict.fromkeys, zip(*found, strict=True))
+        where = f" ({', '.join(labels)})" if len(labels) < len(device.sources) else ""
+        more = f" and {counted(len(others), 'more row')}" if others else ""
+        notes.append(f"{status.capitalize()}{where}: {readable(within_family(first))}{more}: {message}")
     if len(notes) > _MOST_NOTES + 1:
         notes[_MOST_NOTES:] = [f"And {len(notes) - _MOST_NOTES} more such notes: see clgauge report."]
     return notes

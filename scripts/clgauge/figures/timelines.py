@@ -30,7 +30,7 @@ from clgauge.figures.series import in_order, shape
 from clgauge.figures.ticks import Scale, value_scale
 from clgauge.units import format_change, format_time
 
-_MOST_STRIPS = 30
+_MOST_STRIPS = 40
 _MOST_CLOSE_UPS = 4
 _MOST_VECTORS = 24  # with more versions than this, an SVG holds the lines as pixels, which bounds its size
 _BAND = "#d0d0d0"
@@ -96,13 +96,13 @@ class Strips(Timeline):
     def draw(self) -> Figure:
         remarks = [_remarks(track) for track in self.tracks.values()]
         texts = [text for pair in remarks for text in pair]
-        listing = Listing(self, list(self.tracks), texts, 0.4, self.legend(), "driver version")
+        listing = Listing(self, list(self.tracks), texts, 0.36, self.legend(), "driver version")
         self.version_scale(listing.width).apply(listing.axes, "x")
         for y, (track, (ends, changes)) in enumerate(zip(self.tracks.values(), remarks, strict=True)):
             track.draw(listing.axes, _within_strip(track, y), y)
             listing.remark(y - 0.2 * bool(changes), ends)
             if changes:
-                listing.remark(y + 0.2, changes, VERDICT_STYLES[track.changes[0][1].verdict][0])
+                listing.remark(y + 0.2, changes, VERDICT_STYLES[track.changes[-1][1].verdict][0])
         return listing.figure
 
 
@@ -114,7 +114,7 @@ class CloseUp(Timeline):
         y = value_scale(track.values, format_time)
         left = MARGIN + max(map(text_width, y.labels), default=0) + 0.1
         width = WIDTH - 0.4 - left
-        notes = [f"Changes: {_remarks(track)[1]}"]
+        notes = [f"Changes: {', '.join(described(change) for _, change in track.changes)}"]
         frame = self.frame(3.1, self.legend(), notes)
         axes = frame.panel(left, 0.05, width, 2.5)
         self.version_scale(width).apply(axes, "x")
@@ -137,13 +137,14 @@ def described(change: Change) -> str:
 
 
 def _remarks(track: Track) -> tuple[str, str]:
-    """The first and the last time, and the changes between them."""
+    """The first and the last time, and the latest change."""
     states = [
         format_time(time.typical) if time else track.problems[at]
         for at, time in enumerate(track.times)
         if time or at in track.problems
     ]
-    return " → ".join(states[:1] + states[1:][-1:]), ", ".join(described(c) for _, c in track.changes)
+    latest = described(track.changes[-1][1]) if track.changes else ""
+    return " → ".join(states[:1] + states[1:][-1:]), latest
 
 
 def _tracks(history: DeviceHistory) -> dict[str, Track]:
@@ -165,7 +166,10 @@ def timeline_charts(history: DeviceHistory, caption: str) -> Iterator[Timeline]:
     """Close-ups of the rows that slowed down most, at one size each, then every row."""
     tracks, versions = _tracks(history), [setup.label for setup in history.setups]
     slowdowns = [change for change in history.changes if change.verdict == "slower" and not change.control]
-    names = (change.name for change in sorted(slowdowns, key=lambda change: -(change.ratio or 0)))
+    names = (
+        change.name
+        for change in sorted(slowdowns, key=lambda change: (not change.open, -(change.ratio or 0)))
+    )
     for name, *_ in list(grouped(names, shape).values())[:_MOST_CLOSE_UPS]:
         shown = {name: tracks[name]}
         yield CloseUp(

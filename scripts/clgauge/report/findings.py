@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
+from textwrap import shorten
 from typing import NamedTuple
 
 from clgauge.analysis.comparison import Comparison, RowComparison
@@ -181,7 +182,7 @@ def _of_history(history: DeviceHistory) -> Findings:
         exit_code=1 if worse else 3 if history.suspects and not changes else 0,
         headline=history.headline,
         notes=[
-            f"{counted(len(history.setups), 'driver build')}.",
+            f"{counted(len(history.setups), 'driver build')}: {shorten(', '.join(history.builds), 300)}.",
             *(note for note in history.notes if not note.startswith("Also changed")),  # those have a section
         ],
         worse=worse,
