@@ -53,7 +53,7 @@ def draws(recordings: Sequence[Run], length: int) -> Iterator[Trial]:
 
 
 def needs(trial: Trial, choices: Array, suite_rows: int) -> Iterator[tuple[str, Kind, Array]]:
-    """For each row that moved beyond its noise, the fixed part that covers it at each multiple of its spread."""
+    """For each row that moved beyond its noise, the fixed part needed at each multiple of its spread."""
     timings = Timings([*trial[0], *trial[1]])
     pairing = pair(*trial)
     found = estimate(timings, pairing, max(suite_rows, len(timings.names)))

@@ -1,16 +1,16 @@
-#!/usr/bin/env python3
 """Times `clgauge compare` and `clgauge history` against their targets, on files as large as real ones."""
 
 import json
 import os
 import random
-import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import NamedTuple
 
+ROWS = 300
 COMPARE_SECONDS = 1.5
 HISTORY_SECONDS, HISTORY_MEGABYTES = 10, 500
 
@@ -28,11 +28,11 @@ def entry(index: int, factor: float) -> dict[str, object]:
     }
 
 
-def write_files(folder: Path, files: int, rows: int, per_driver: int) -> Path:
+def write_files(folder: Path, files: int, per_driver: int) -> Path:
     """Every tenth row is half as slow again in the later half of the drivers."""
     folder.mkdir()
     for index in range(files):
-        entries = [entry(row, 1.5 if row % 10 == 0 and 2 * index >= files else 1) for row in range(rows)]
+        entries = [entry(row, 1.5 if row % 10 == 0 and 2 * index >= files else 1) for row in range(ROWS)]
         context = {
             "clgauge.format": "1",
             "clgauge.rows": [one["name"] for one in entries],
@@ -45,36 +45,43 @@ def write_files(folder: Path, files: int, rows: int, per_driver: int) -> Path:
     return folder
 
 
-def measure(*arguments: str | Path) -> tuple[float, float]:
-    """Seconds and peak megabytes of one command, which must find the rows that were slowed."""
+class Cost(NamedTuple):
+    seconds: float
+    processor_seconds: float
+    megabytes: float
+
+
+def measure(*arguments: str | Path) -> Cost:
+    """Of one command from start-up to exit. It must find the rows that were slowed."""
     start = time.perf_counter()
     with subprocess.Popen([sys.executable, "-m", "clgauge", *arguments], stdout=subprocess.PIPE) as process:
-        assert process.stdout and b"family0/" in process.stdout.read()
+        assert process.stdout and b"30 slower" in process.stdout.read()
         usage = os.wait4(process.pid, 0)[2]
-    return time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6
+    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6)
 
 
-def report(title: str, seconds: float, megabytes: float, met: bool) -> bool:
-    print(f"{title:<52} {seconds:5.2f} s {megabytes:4.0f} MB  {'met' if met else 'MISSED'}")
+def report(title: str, cost: Cost, met: bool) -> bool:
+    figures = "{:5.2f} s ({:.2f} s of processor time) {:4.0f} MB".format(*cost)
+    print(f"{title:<36} {figures}  {'met' if met else 'MISSED'}")
     return met
 
 
 def main() -> int:
     random.seed(1)
-    met = []
+    print(f"Each file has {ROWS} rows.")
     with tempfile.TemporaryDirectory() as scratch:
-        for processes in (10, 30):
-            runs = write_files(Path(scratch, f"compare{processes}"), 2 * processes, 250, processes)
-            timings = [measure("compare", runs / "0", runs / "1") for _ in range(5)]
-            seconds, megabytes = map(statistics.median, zip(*timings, strict=True))
-            title = f"compare, 250 rows, {processes} processes a side"
-            met.append(report(title, seconds, megabytes, seconds <= COMPARE_SECONDS))
-        for files, per_driver in ((500, 5), (1000, 5), (1000, 1)):
-            folder = write_files(Path(scratch, f"history{files}-{per_driver}"), files, 300, per_driver)
-            seconds, megabytes = measure("history", folder)
-            within = seconds <= HISTORY_SECONDS * files / 1000 and megabytes <= HISTORY_MEGABYTES
-            title = f"history, {files} files of 300 rows, {files // per_driver} drivers"
-            met.append(report(title, seconds, megabytes, within))
+        runs = write_files(Path(scratch, "compare"), 60, 30)  # more than any default run holds
+        cost = sorted(measure("compare", runs / "0", runs / "1") for _ in range(5))[2]
+        met = [report("compare, 30 files a side", cost, cost.seconds <= COMPARE_SECONDS)]
+        for per_driver in (5, 1):
+            small, full = (
+                measure("history", write_files(Path(scratch, f"{files}-{per_driver}"), files, per_driver))
+                for files in (250, 1000)
+            )
+            within = full.seconds <= HISTORY_SECONDS and full.megabytes <= HISTORY_MEGABYTES
+            linear = all(large <= 4 * quarter for large, quarter in zip(full, small, strict=True))
+            met.append(report(f"history, 1,000 files, {per_driver} a driver", full, within))
+            met.append(report("  250 files, at least a quarter", small, linear))
     return 0 if all(met) else 1
 
 

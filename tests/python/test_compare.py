@@ -1,5 +1,6 @@
 """`clgauge compare`: each verdict, its exit code, and what is said beside it."""
 
+import re
 import shlex
 
 import pytest
@@ -113,7 +114,14 @@ def test_repetitions_are_not_evidence(tmp_path):
 def test_cannot_tell_names_the_rows_to_record(compare):
     done = compare({ROW: 1e4}, {ROW: 1.5e4}, noise=0.3, processes=3)
     assert done.exit_code == 3
-    assert f"clgauge run --out FOLDER -- --benchmark_filter='^({ROW})(/|$)'" in done.prose
+    assert f"clgauge run --out FOLDER -- --benchmark_filter='^({ROW})(/|$)'" in done.stdout
+
+
+def test_the_summary_says_what_could_have_been_seen_in_each_kind_of_row(compare):
+    boots = {"old": context(os__boot_id="a"), "new": context(os__boot_id="b")}
+    prose = compare(OTHERS | {ROW: 1e4}, OTHERS | {ROW: 1e4}, noise=0.001, **boots).prose
+    kernels, short = re.search(r"typically \+(\S+)% in long kernels, \+(\S+)% in rows under", prose).groups()
+    assert 2 < float(kernels) < 10 < float(short)
 
 
 @pytest.mark.parametrize(("threshold", "verdict"), [("2", "slower"), ("10%", "same")])

@@ -1,12 +1,13 @@
 """False alarms and detections, counted in seeded simulations of a table as long as the default suite's."""
 
 from collections import Counter
-from dataclasses import replace
 
 import numpy as np
 import pytest
 
+from clgauge import stats
 from clgauge.analysis.comparison import compare
+from clgauge.analysis.estimates import row_alpha
 from clgauge.analysis.history import history
 from clgauge.analysis.hosts import compare_hosts
 from simulation import NOISES, noisy, processes
@@ -91,25 +92,25 @@ def test_the_change_that_the_summary_calls_detectable_is_detected(rng):
     assert 0.85 < np.mean(found) / len(NAMES) < 0.99
 
 
-def test_looking_after_every_round_keeps_the_false_alarm_rate_under_a_shared_drift(rng):
-    rounds, rows, alarms = 12, 10, 0
-    for _ in range(TRIALS):
-        machine = rng.lognormal(0, 0.3, (rounds, 1))
-        old, new = (
-            processes(
-                machine * noisy(rng, TIMES[:rows], 0.1, rounds, "heavy tails"),
-                NAMES[:rows],
-                lambda index: {"clgauge.ab": "one", "clgauge.round": index},
-            )
-            for _ in "ab"
-        )
-        alarms += any(slower(compare(old[:look], new[:look])) for look in range(2, rounds + 1, 2))
-        doubled = [
-            replace(one, rows={n: replace(r, time_ns=2 * r.time_ns) for n, r in one.rows.items()})
-            for one in new
-        ]
-        assert len(slower(compare(old, doubled))) >= rows - 1
-    assert alarms <= TRIALS / 20
+def test_a_look_after_each_of_200_rounds_keeps_the_false_alarm_rate(rng):
+    rows, tables = 20, 3000
+    total, squares, alarms = np.zeros((3, tables, rows))
+    for rounds in range(1, 201):
+        differences = rng.normal(size=total.shape)
+        total, squares = total + differences, squares + differences**2
+        if rounds > 1:  # the paired test, which test_stats.py shows to be what rounds get
+            error = np.sqrt((squares - total**2 / rounds) / (rounds - 1) / rounds)
+            alarms += total / rounds > stats.critical(row_alpha(rows, interleaved=True), rounds - 1) * error
+    assert alarms.any(axis=1).mean() <= 1 / 20
+
+
+def test_interleaved_rounds_see_through_a_drift_that_both_sides_share(rng):
+    def side(times):
+        return processes(times, NAMES, lambda index: {"clgauge.ab": "one", "clgauge.round": index})
+
+    machine = rng.lognormal(0, 0.5, (30, 1))
+    old, new = (machine * noisy(rng, TIMES * each, 0.1, 30) for each in (1, slowed({LAUNCH: 1.25})))
+    assert slower(compare(side(old), side(new))) == {NAMES[LAUNCH]}
 
 
 def changes_over(rng, spreads, factors_by_build, count, **context):

@@ -16,8 +16,8 @@ from clgauge.stats import Array, Labels
 
 # The chance that any interval of a table misses. Half of those misses are on the slower side.
 ALPHA = 0.05
-# `ab` looks after every round, which raises the chance of a false alarm as this many separate tests would.
-_LOOKS = 10
+# `ab` looks after each of up to 200 rounds. Those looks share most of their data, and count as this many.
+_LOOKS = 20
 _DRIFT_ALPHA = 0.02
 _NINE_TIMES_IN_TEN = float(stats.critical(0.2))
 
@@ -55,7 +55,7 @@ class Estimates:
         return self.shift.new - self.shift.old
 
     def detectable(self, threshold: float) -> Array:
-        """The change that a repeat would find nine times in ten. Its margin and this one are both estimates."""
+        """The change that a repeat would find nine times in ten. Both margins are estimates, and vary."""
         scatter = np.hypot(self.shift.error, self.noise / np.sqrt(self.shift.freedom))
         clear = self.margin + _NINE_TIMES_IN_TEN * scatter
         return np.asarray(np.maximum(clear, math.log1p(threshold) + _NINE_TIMES_IN_TEN * self.shift.error))
@@ -70,10 +70,15 @@ class Estimates:
         return np.asarray(np.maximum(self.shift.mean + self.margin, self.change))
 
 
+def row_alpha(tests: int, *, interleaved: bool = False) -> float:
+    """Each interval's share of ALPHA."""
+    return ALPHA / max(tests, 1) / (_LOOKS if interleaved else 1)
+
+
 def estimate(timings: Timings, pairing: Pairing, tests: int) -> Estimates:
     """The intervals hold together for this number of tests."""
     shift = stats.shift([(timings.of(old), timings.of(new)) for old, new in pairing.blocks], timings.kinds)
-    alpha = ALPHA / max(tests, 1) / (_LOOKS if pairing.by == "round" else 1)
+    alpha = row_alpha(tests, interleaved=pairing.by == "round")
     noise = stats.critical(alpha, shift.freedom) * shift.error
     if pairing.by == "round":  # Both sides of a round drift together.
         return Estimates(shift, noise, noise, 1)

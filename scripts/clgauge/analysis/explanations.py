@@ -4,6 +4,7 @@ import statistics
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from clgauge.analysis.allowances import Kind
 from clgauge.analysis.differences import Difference, listed, mixed_settings
 from clgauge.analysis.judging import RowComparison
 from clgauge.analysis.pairing import Pairing, boot
@@ -12,6 +13,12 @@ from clgauge.analysis.setups import Setup, machine
 from clgauge.analysis.verdicts import LARGE_CHANGE
 from clgauge.names import family
 from clgauge.units import counted, format_change
+
+_KINDS = {
+    Kind.KERNEL: "long kernels",
+    Kind.SHORT: "rows under 100 µs",
+    Kind.HOST: "long rows on the host's clock",
+}
 
 
 def headline(rows: Sequence[RowComparison]) -> str:
@@ -35,14 +42,16 @@ def headline(rows: Sequence[RowComparison]) -> str:
 
 
 def sensitivity(rows: Sequence[RowComparison]) -> str:
-    ratios = sorted(row.detectable for row in rows if row.detectable and not row.control)
-    if not ratios:
+    judged = [(row.kind, row.detectable) for row in rows if row.detectable and not row.control]
+    if not judged:
         return "No change in time could have been detected: that takes at least two processes a side."
-    best, middle, worst = map(format_change, (ratios[0], statistics.median(ratios), ratios[-1]))
-    extremes = (
-        f" in the median row ({best} in the quietest, {worst} in the noisiest)" if best != worst else ""
+    typical = (
+        f"{format_change(statistics.median(ratios))} in {words}"
+        for wanted, words in _KINDS.items()
+        if (ratios := [ratio for kind, ratio in judged if kind == wanted])
     )
-    return f"Smallest change detectable, 9 times in 10: {middle}{extremes}."
+    worst = format_change(max(ratio for _, ratio in judged))
+    return f"Smallest change detectable, 9 times in 10: typically {', '.join(typical)}; at worst {worst}."
 
 
 def advice(rows: Sequence[RowComparison], interleaved: bool) -> list[str]:
@@ -55,13 +64,13 @@ def advice(rows: Sequence[RowComparison], interleaved: bool) -> list[str]:
     if suspects := [row for row in undecided if row.verdict == "unclear"]:
         which = f"-- {filter_flag([row.name for row in suspects])}"
         if interleaved:
-            lines.append(f"To settle it, run `clgauge ab` again on these rows alone: {which}")
+            lines.append(f"To settle it, run `clgauge ab` again on these rows alone: `{which}`.")
         elif all(row.interval is None for row in suspects):
             lines.append("To settle it, record several processes a side, as `clgauge run` does.")
         else:
             lines.append(
                 "To settle it, interleave the drivers with `clgauge ab`, or add runs of each to its folder, "
-                f"from several boots if the upgrade needs one: clgauge run --out FOLDER {which}"
+                f"from several boots if the upgrade needs one: `clgauge run --out FOLDER {which}`."
             )
     return lines
 

@@ -1,7 +1,7 @@
 """For each device, the driver builds at which rows got worse or recovered."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -20,6 +20,8 @@ from clgauge.analysis.verdicts import DEFAULT_THRESHOLD, LARGE_CHANGE, WORST_FIR
 from clgauge.names import is_control
 from clgauge.results import Process
 from clgauge.units import counted
+
+Series = Sequence[tuple[Setup, RowSummary]]  # one row, in each build that has it
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ class Change:
     @property
     def open(self) -> bool:
         """Whether the newest build still suffers from it."""
-        return self.verdict in ("slower", "broken", "changed") and not self.undone_in
+        return self.verdict in ("slower", "broken", "changed") and not (self.undone_in or self.recovered)
 
 
 @dataclass(frozen=True)
@@ -153,7 +155,7 @@ def _with_recoveries(
         loss += move.change
         worst_loss = max(loss, worst_loss)
         if loss < min(max(move.change - move.low, threshold), worst_loss / 2):
-            settled += [replace(old, undone_in=change.version) if old.open else old for old in outstanding]
+            settled += [_undone(old, change.version) for old in outstanding]
             settled.append(replace(change, recovered=True))
             outstanding, loss, worst_loss = [], 0.0, 0.0
         else:
@@ -171,18 +173,37 @@ def _outcome_changes(setups: Sequence[Setup]) -> Iterator[Change]:
             for setup in setups
             if (found := [process.rows[name] for process in setup.processes if name in process.rows])
         ]
-        fixed_in = ""
-        for (before, old), (after, new) in reversed(list(pairwise(series))):
-            since, version = before.label, after.label
-            if reason := verdicts.breakage(name, before.processes, after.processes):
-                yield Change(name, "broken", version, since, undone_in=fixed_in, reason=reason)
-            elif reason := verdicts.repair(old, new):
-                fixed_in = version
-                yield Change(name, "fixed", version, since, recovered=True, reason=reason)
-            elif (reason := verdicts.output_change(old, new)) and not verdicts.revision_change(
-                name, known_revisions[since], known_revisions[version]
-            ):
-                yield Change(name, "changed", version, since, reason=reason)
+        yield from _failures(name, series)
+        yield from _other_outputs(name, series, known_revisions)
+
+
+def _failures(name: str, series: Series) -> Iterator[Change]:
+    fixed_in = ""
+    for (before, old), (after, new) in reversed(list(pairwise(series))):
+        if reason := verdicts.breakage(name, before.processes, after.processes):
+            yield Change(name, "broken", after.label, before.label, undone_in=fixed_in, reason=reason)
+        elif reason := verdicts.repair(old, new):
+            fixed_in = after.label
+            yield Change(name, "fixed", after.label, before.label, recovered=True, reason=reason)
+
+
+def _other_outputs(name: str, series: Series, revisions: Mapping[str, verdicts.Revisions]) -> list[Change]:
+    changes: list[Change] = []
+    left_at: dict[str | None, int] = {}  # for each digest, the change that moved away from it
+    for (before, old), (after, new) in pairwise((setup, row) for setup, row in series if row.digest):
+        revised = verdicts.revision_change(name, revisions[before.label], revisions[after.label])
+        if not revised and (reason := verdicts.output_change(old, new)):
+            back = new.digest in left_at
+            if back:
+                undone = changes[left_at[new.digest] :]
+                changes[-len(undone) :] = [_undone(change, after.label) for change in undone]
+            left_at[old.digest] = len(changes)
+            changes.append(Change(name, "changed", after.label, before.label, recovered=back, reason=reason))
+    return changes
+
+
+def _undone(change: Change, version: str) -> Change:
+    return replace(change, undone_in=version) if change.open else change
 
 
 def _notes(setups: Sequence[Setup], steps: Steps, changed_in: set[str]) -> Iterator[str]:

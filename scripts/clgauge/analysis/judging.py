@@ -9,6 +9,7 @@ import numpy as np
 
 from clgauge import stats
 from clgauge.analysis import verdicts
+from clgauge.analysis.allowances import Kind
 from clgauge.analysis.estimates import Estimates, Timings, estimate, paired_counts
 from clgauge.analysis.pairing import Pairing
 from clgauge.analysis.reproduce import reproduce_command
@@ -33,6 +34,7 @@ class RowComparison:
     selected: bool = False  # for a missing row: the new run was meant to measure it
     still_failing: bool = False  # it fails on both sides
     reproduce: str = ""
+    kind: Kind | None = None  # where there is an interval
 
     @property
     def control(self) -> bool:
@@ -131,6 +133,7 @@ class Judge:
             row,
             verdict=verdict,
             interval=(low, high),
+            kind=Kind(self._timings.kinds[column]),
             detectable=self._detectable[column],
             tail_ratio=None if verdict == "slower" else self._worse_tail(column),
         )

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clgauge import stats
-from clgauge.analysis.estimates import ALPHA, Timings, estimate
+from clgauge.analysis.estimates import Timings, estimate, row_alpha
 from clgauge.analysis.pairing import pair
 from clgauge.analysis.setups import Setup
 from clgauge.analysis.verdicts import LARGE_CHANGE, revision_change, revisions
@@ -52,7 +52,7 @@ def steps_between(setups: Sequence[Setup]) -> Steps:
 
 def _with_scatter(change: Array, low: Array, high: Array, kinds: Labels, tests: int) -> tuple[Array, Array]:
     """Most steps of a long history change nothing, so their scatter measures noise and drift together."""
-    alpha, steps = ALPHA / max(tests, 1), stats.count(change)
+    alpha, steps = row_alpha(tests), stats.count(change)
     enough = steps >= FEWEST_STEPS_FOR_SCATTER
     scatter = np.where(enough, stats.scatter(change), np.nan)
     # Capped, or a row that changes in most builds would hide its own changes.

@@ -29,7 +29,7 @@ def print_comparison(comparison: Comparison, format: Format, *, everything: bool
 
 def row_record(row: RowComparison) -> Record:
     record = {**vars(row), "control": row.control, "exit_code": row.exit_code}
-    del record["selected"]
+    del record["selected"], record["kind"]
     return record
 
 
@@ -66,6 +66,9 @@ def _write(document: Document, comparison: Comparison, everything: bool) -> None
     _write_passing(document, comparison.rows, everything)
     document.heading("Summary")
     counts = ", ".join(f"{number} {verdict}" for verdict, number in comparison.counts.items())
+    if any(row.interval and row.verdict == "unclear" for row in comparison.rows):
+        percent = 100 * comparison.threshold
+        counts += f". Unclear means that a change of over {percent:g}% is neither shown nor ruled out"
     document.lines([f"{counts}.", comparison.sensitivity, *comparison.notes, *comparison.advice])
     if comparison.exit_code:  # A long list has pushed the first line off the screen.
         document.heading(f"{comparison.headline} Exit {comparison.exit_code}.", comparison.exit_code)

@@ -97,7 +97,8 @@ class _Terminal(Document):
         wrapper = textwrap.TextWrapper(
             self._width, first, later, break_long_words=False, break_on_hyphens=False
         )
-        return wrapper.fill(printable(text))
+        glued = re.sub("`.*?`", lambda command: command[0].replace(" ", "\0"), printable(text))
+        return wrapper.fill(glued).replace("\0", " ")
 
 
 class _Markdown(Document):

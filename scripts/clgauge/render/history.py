@@ -63,7 +63,7 @@ def _write(document: Document, device: DeviceHistory, everything: bool) -> None:
 
 
 def _wording(change: Change) -> str:
-    wording = "recovered" if change.recovered and change.verdict == "faster" else change.verdict
+    wording = "recovered" if change.recovered and change.verdict != "fixed" else change.verdict
     return f"{wording} (control)" if change.control else wording
 
 
