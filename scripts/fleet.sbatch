@@ -15,7 +15,7 @@ folder=${1:?usage: sbatch fleet.sbatch FOLDER [options of clgauge run]}
 shift
 
 # One node's failure must not stop the others, nor hide what they found.
-status=0
-srun --label --kill-on-bad-exit=0 --wait=0 --no-kill clgauge run --out "$folder" "$@" || status=$?
-clgauge hosts "$folder" || status=$?
-exit "$status"
+srun --label --kill-on-bad-exit=0 --wait=0 --no-kill clgauge run --out "$folder" "$@"
+recorded=$?
+clgauge hosts "$folder"
+exit $((recorded ? recorded : $?))

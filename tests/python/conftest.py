@@ -3,6 +3,7 @@
 import itertools
 
 import pytest
+
 from programs import BENCH, CLGAUGE, BenchRun, execute
 
 
@@ -31,3 +32,20 @@ def bench(tmp_path, kernel_cache):
 def clgauge(tmp_path):
     """`clgauge(*arguments, env=...)` as a process of its own."""
     return lambda *arguments, **options: execute(*CLGAUGE, *arguments, cwd=tmp_path, **options)
+
+
+@pytest.fixture(scope="session")
+def wrapped_bench(tmp_path_factory, kernel_cache):
+    """The environment in which clgauge's bench is a shell script: `before`, the real bench, then `after`.
+
+    Unlike clgauge, it keeps the kernels that earlier tests have compiled.
+    """
+
+    def environment(before="", flags="", after=""):
+        script = tmp_path_factory.mktemp("wrapper") / "bench"
+        command = f'"{BENCH}" "$@" {flags} --kernel_cache="{kernel_cache}"'
+        script.write_text(f"#!/bin/bash\n{before}\n{'' if after else 'exec'} {command}\n{after}\n")
+        script.chmod(0o755)
+        return {"CLGAUGE_BENCH": str(script)}
+
+    return environment

@@ -13,6 +13,8 @@ BENCH = BUILD / "bench"
 FAULT_DRIVER = BUILD / "libfault_driver.so"
 POCL = Path("/etc/OpenCL/vendors/pocl.icd")
 CLGAUGE = [sys.executable, "-m", "clgauge"]
+# An empty kernel takes next to no time on the device clock, so a delay there is all but free of noise.
+STEADY_ROW = "launch/start_to_end/device"
 
 
 def only_driver(library):
@@ -28,14 +30,6 @@ def faulty(fault="", **settings):
     """The environment for a misbehaving PoCL, such as `faulty("skip", kernel="add", after=3)`."""
     named = {f"CLFAULT_{name.upper()}": str(value) for name, value in settings.items()}
     return {**only_driver(FAULT_DRIVER), "CLFAULT_REAL": pocl_library(), "CLFAULT": fault, **named}
-
-
-def script_as_bench(folder, lines):
-    """The environment in which clgauge runs these shell lines for bench. They know the real one as $bench."""
-    script = folder / "wrapped-bench"
-    script.write_text(f"#!/bin/bash\nbench='{BENCH}'\n{lines}\n")
-    script.chmod(0o755)
-    return {"CLGAUGE_BENCH": str(script)}
 
 
 def environment(changes=None):

@@ -1,55 +1,197 @@
 """bench on a driver that misbehaves: never a time for a wrong answer."""
 
+import json
 import re
 
 import pytest
-from programs import faulty, strict_json
+
+from clgauge.names import family, is_control
+from programs import STEADY_ROW, faulty, strict_json
 
 ROUNDTRIP = "launch/roundtrip/wall"
+ADD = "vector_add/tuned/wall"
+BRIEF = ["--trials=2", "--benchmark_min_time=0"]
+SMALL = ["--sizes=100003", *BRIEF]
 
-# One row of each family that launches a kernel in every trial.
 FAMILIES = {
     "launch": ROUNDTRIP,
     "build": "build/source_cached/wall",
     "pi": "pi/tuned/wall",
     "count": "count/tuned/wall",
-    "vector_add": "vector_add/tuned/wall",
+    "vector_add": ADD,
     "ndrange": "ndrange/3d/wall",
     "transfer": "transfer/overlap/wall",
     "memory": "memory/triad/device",
-    "compute": "compute/fp32/device",
+    "compute": "compute/int32/device",
 }
-SIZE = "--sizes=100003"
+# The rows that launch no kernel, by the command on which their answer depends.
+TRANSFERS = {
+    "write": "transfer/write_(pageable|pinned)(_async)?",
+    "read": "transfer/read_(pageable|pinned)(_async)?",
+    "copy": "transfer/(copy|map|read_mapped)",
+    "fill": "transfer/(fill|create|unmap|write_mapped)",
+}
 
 
-def only(row):
-    return f"--benchmark_filter=^{row}(/|$)"
+def only(*rows):
+    return f"--benchmark_filter=^({'|'.join(rows)})(/|$)"
 
 
-def assert_all_failed(done):
+def assert_all_failed(done, cause="wrong answer"):
     assert done.returncode == 1, done.stdout + done.stderr
-    assert done.having("error_occurred") == set(done.rows)
-    for entry in done.rows.values():
+    assert done.having("error_occurred") == set(done.rows) - done.having("skipped")
+    for name in done.having("error_occurred"):
+        entry = done.rows[name]
+        assert re.search(cause, entry["error_message"]), name
         assert entry["real_time"] == 0
-        assert entry["error_message"]
         assert not {"median_ns", "bytes_per_second", "items_per_second"} & set(entry)
+    assert not re.search(r"\d [nµum]s\b", re.sub(r"(start|end) \d+ ns", "", done.stdout))
 
 
-def test_no_family_is_left_out(bench):
-    names = bench("--benchmark_list_tests").stdout.splitlines()
-    assert {name.split("/")[0] for name in names} == set(FAMILIES)
-
-
-def test_the_wrapper_alone_fails_nothing(bench):
-    done = bench(only(f"({'|'.join(FAMILIES.values())})"), SIZE, "--trials=2", env=faulty())
+def test_the_wrapper_alone_fails_no_family(bench):
+    done = bench(only(*FAMILIES.values()), *SMALL, env=faulty())
 
     assert done.returncode == 0, done.stdout
-    assert {name.split("/")[0] for name in done.having("median_ns")} == set(FAMILIES)
+    every_row = bench("--benchmark_list_tests").stdout.splitlines()
+    assert set(map(family, done.having("median_ns"))) == set(map(family, every_row))
 
 
-@pytest.mark.parametrize("fault", ["skip", "corrupt", "drop_group"])
+@pytest.mark.parametrize("fault", ["corrupt", "drop_group"])
 def test_every_family_fails_on_wrong_output(bench, fault):
-    done = bench(only(f"({'|'.join(FAMILIES.values())})"), SIZE, "--trials=2", env=faulty(fault))
+    assert_all_failed(bench(only(*FAMILIES.values()), *SMALL, env=faulty(fault)))
+
+
+def test_every_variant_with_a_kernel_fails_if_launches_are_skipped(bench, tmp_path):
+    variants = {}
+    for row in bench("--benchmark_list_tests", *SMALL).stdout.splitlines():
+        if not is_control(row) and not re.match(f"({'|'.join(TRANSFERS.values())})/", row):
+            variants.setdefault(tuple(row.split("/")[:3]), row)
+    (tmp_path / "rows").write_text("\n".join(variants.values()))
+
+    assert_all_failed(bench("--rows=rows", *SMALL, env=faulty("skip")))
+
+
+@pytest.mark.parametrize("command", TRANSFERS)
+def test_every_transfer_fails_if_its_last_word_is_lost(bench, command):
+    done = bench(only(TRANSFERS[command]), *SMALL, env=faulty("short_transfer", kernel=command))
+    assert_all_failed(done, "wrong answer|left the buffer unchanged")
+
+
+@pytest.mark.parametrize("fault", ["skip", "corrupt"])
+@pytest.mark.parametrize(("row", "kernel"), [(ADD, "add"), ("pi/tuned/device", "pi_tuned"), (ROUNDTRIP, "")])
+def test_a_driver_that_goes_wrong_only_late(bench, fault, row, kernel):
+    flags = [only(row), *SMALL, "--trials=200"]
+    assert_all_failed(bench(*flags, env=faulty(fault, kernel=kernel, after=150)))
+
+
+@pytest.mark.parametrize("row", ["count/tuned/wall", "vector_add/tuned/device"])
+def test_a_driver_that_skips_every_second_launch(bench, row):
+    assert_all_failed(bench(only(row), *SMALL, "--benchmark_min_time=1", env=faulty("skip", every=2)))
+
+
+def test_a_failed_row_spoils_no_other(bench):
+    done = bench(only("count/tuned/wall", ADD, ROUNDTRIP), *SMALL, env=faulty("skip", kernel="count"))
+
+    assert done.returncode == 1
+    assert set(map(family, done.having("median_ns"))) == {"launch", "vector_add"}
+
+
+def test_a_crash_leaves_the_earlier_rows_in_a_valid_file(bench):
+    done = bench(only(ROUNDTRIP, ADD), *SMALL, env=faulty("crash", kernel="add"))
+
+    assert done.returncode < 0
+    assert list(done.rows) == [ROUNDTRIP]
+
+
+def test_slow_first_launches_fall_into_the_warm_up(bench):
+    done = bench(only(STEADY_ROW), "--trials=5", "--benchmark_min_time=0.1", env=slow_at_first(10))
+
+    assert done.rows[STEADY_ROW]["median_ns"] < 1e6
+
+
+def test_a_row_that_speeds_up_while_it_is_timed_gives_the_steady_value_or_is_marked(bench):
+    done = bench(only(STEADY_ROW), "--trials=100", "--benchmark_min_time=0", env=slow_at_first(70))
+
+    assert done.rows[STEADY_ROW]["median_ns"] < 1e6 or done.rows[STEADY_ROW]["unstable"]
+
+
+def slow_at_first(launches):
+    return faulty("delay", kernel="empty", microseconds=1000, first=launches)
+
+
+def test_an_event_that_ends_before_it_starts_fails_with_the_raw_values(bench):
+    done = bench(only("launch/.*/device", "count/tuned/device"), *SMALL, env=faulty("reverse_event"))
+
+    assert_all_failed(done, "ends before it starts")
+    for entry in done.rows.values():
+        start, end = map(int, re.findall(r"\d+", entry["error_message"]))
+        assert start - end == 10**9
+
+
+def test_a_long_float_sum_passes_and_fails_without_one_groups_part(bench):
+    flags = [only("pi/fp32"), *BRIEF, "--sizes=256Mi"]
+
+    [entry] = bench(*flags).rows.values()
+    assert entry["error"] < 1e-4
+    assert_all_failed(bench(*flags, env=faulty("drop_group")))
+
+
+def test_a_kernels_group_limit_may_be_low_and_no_power_of_two(bench):
+    rows = only("(count|vector_add)/tuned/wall", "pi/one_group")
+    done = bench(rows, *SMALL, "--shape=gpu", env=faulty(group_limit=100))
+
+    assert (done.returncode, len(done.having("median_ns"))) == (0, 3), done.stdout
+
+
+def test_a_size_past_the_allocation_limit_is_skipped_with_the_reason(bench):
+    rows = only("(count|vector_add)/(tuned|boost)", "transfer", "memory/triad", "ndrange/3d")
+    done = bench(rows, *BRIEF, "--sizes=5Mi", env=faulty(max_allocation=2**24))
+
+    assert done.returncode == 0
+    for entry in done.rows.values():
+        assert "allocation limit of 16" in entry["skip_message"]
+        assert entry["real_time"] == 0
+        assert "bytes_per_second" not in entry
+
+
+def test_without_fp64_those_rows_are_skipped_and_fp32_has_a_figure(bench):
+    done = bench(only("pi/(tuned|fp32)/wall"), *SMALL, env=faulty("hide_fp64"))
+
+    assert done.returncode == 0
+    assert "fp64" in done.rows["pi/tuned/wall/n:100003"]["skip_message"]
+    assert done.having("median_ns") == {"pi/fp32/wall/n:100003"}
+
+
+def test_spirv_that_builds_into_no_kernels_is_no_fast_build(bench):
+    done = bench(only(".*/spirv"), *SMALL, env=faulty("empty_spirv"))
+    if done.having("skipped"):
+        pytest.skip("bench was built without SPIR-V")
+
+    assert_all_failed(done, "CL_INVALID_KERNEL_NAME")
+
+
+def test_only_the_first_of_three_repetitions_fails(bench):
+    once = faulty("corrupt", kernel="count", first=1)
+    done = bench(only("count/tuned/wall"), *SMALL, "--benchmark_repetitions=3", env=once)
 
     assert_all_failed(done)
-    assert not re.search(r"\d [nµum]s\b", done.stdout)
+    assert len(strict_json(done.path)["benchmarks"]) == 1
+
+
+def test_a_row_that_now_fails_is_broken_and_not_faster(bench, clgauge):
+    old, new = (bench(only(ADD), *SMALL, env=faulty(fault)) for fault in ("", "corrupt"))
+
+    done = clgauge("compare", old.path, new.path, "--format=json")
+
+    [row] = json.loads(done.stdout)["rows"]
+    assert (done.returncode, row["verdict"], row["ratio"]) == (1, "broken", None)
+
+
+def test_the_same_device_at_another_index_compares_normally(bench, clgauge):
+    old = bench(only(ROUNDTRIP), "--device=0", env={"POCL_DEVICES": "pthread"})
+    new = bench(only(ROUNDTRIP), "--device=1", env={"POCL_DEVICES": "pthread pthread"})
+
+    done = clgauge("compare", old.path, new.path, "--format=json")
+
+    [row] = json.loads(done.stdout)["rows"]
+    assert row["ratio"] == pytest.approx(new.rows[ROUNDTRIP]["median_ns"] / old.rows[ROUNDTRIP]["median_ns"])

@@ -1,12 +1,16 @@
 """bench's flags, exit codes and result file."""
 
 import json
-import os
 import re
 import shutil
+import signal
+import subprocess
+import time
+from pathlib import Path
 
 import pytest
-from programs import BENCH, execute, faulty, only_driver, pocl_library, strict_json
+
+from programs import BENCH, environment, execute, faulty, only_driver, pocl_library, strict_json
 
 ROUNDTRIP = "launch/roundtrip/wall"
 ONE_ROW = f"--benchmark_filter=^{ROUNDTRIP}$"
@@ -28,6 +32,13 @@ def test_row_names_follow_one_pattern_and_are_the_same_on_every_run(bench):
 def test_sizes_take_the_place_of_the_defaults(bench):
     names = listed(bench, "--benchmark_filter=count/host", "--sizes=1000,64Ki,1e6")
     assert names == [f"count/host/wall/n:{n}" for n in (1000, 65536, 1000000)]
+
+
+def test_any_size_gives_right_answers(bench):
+    rows = "--benchmark_filter=^(pi|count|vector_add)/(tuned|boost)/wall"
+    done = bench(rows, f"--sizes=1,100003,{2**24 + 1}", "--benchmark_dry_run")
+
+    assert (done.returncode, len(done.having("median_ns"))) == (0, 15), done.stdout
 
 
 def test_a_row_and_its_context(bench):
@@ -131,7 +142,7 @@ def test_a_failed_upgrade_does_not_pass_on_the_cpu(bench, tmp_path):
     assert bench(ONE_ROW, env=only_driver("libgone.so")).returncode == 2
 
 
-@pytest.mark.skipif(not os.path.exists("/usr/share/i18n/locales/de_DE"), reason="needs the package locales")
+@pytest.mark.skipif(not Path("/usr/share/i18n/locales/de_DE").exists(), reason="needs the package locales")
 def test_the_file_is_strict_json_in_a_locale_with_decimal_commas(bench, tmp_path):
     execute(shutil.which("localedef"), "-i", "de_DE", "-f", "ISO-8859-1", tmp_path / "de_DE", check=True)
     german = {"LOCPATH": str(tmp_path), "LC_ALL": "de_DE"}
@@ -173,6 +184,21 @@ def test_steering_runs_the_named_rows_in_order_and_reports_each(bench, tmp_path)
     start, *events = map(json.loads, (tmp_path / "progress").read_text().splitlines())
     assert list(done.rows) == start["context"]["clgauge.rows"] == rows
     assert events == [{"event": event, "row": row} for row in rows for event in ("begin", "end")]
+
+
+def test_an_interrupt_keeps_the_finished_rows_and_nothing_else(tmp_path):
+    out = tmp_path / "out.json"
+    command = [BENCH, "--benchmark_filter=/host/", "--benchmark_min_time=0.2", f"--benchmark_out={out}"]
+    with subprocess.Popen(
+        command, env=environment({"TMPDIR": str(tmp_path)}), stdout=subprocess.DEVNULL
+    ) as run:
+        while run.poll() is None and not out.exists():
+            time.sleep(0.02)
+        run.send_signal(signal.SIGINT)
+
+    assert run.returncode == -signal.SIGINT
+    assert strict_json(out)["benchmarks"][0]["median_ns"] > 0
+    assert list(tmp_path.iterdir()) == [out]
 
 
 def test_nothing_is_left_in_the_users_cache_or_the_temporary_folder(tmp_path):

@@ -1,5 +1,6 @@
 """`clgauge run` on PoCL, and on a PoCL that misbehaves."""
 
+import json
 import os
 import pty
 import resource
@@ -8,18 +9,25 @@ import subprocess
 import time
 
 import pytest
-from programs import CLGAUGE, environment, faulty, only_driver, script_as_bench, strict_json
 
 from clgauge.results import read_results
+from programs import (
+    CLGAUGE,
+    FAULT_DRIVER,
+    STEADY_ROW,
+    environment,
+    execute,
+    faulty,
+    only_driver,
+    pocl_library,
+    strict_json,
+)
 
 ROUNDTRIP = "launch/roundtrip/wall"
 COUNT = "count/tuned/wall/n:1000"
-HOST_ROWS = ["--benchmark_filter=/host/", "--sizes=1000", "--trials=3"]  # need no compiler, so they are quick
-THREE_ROWS = [
-    "--benchmark_filter=^launch/roundtrip/wall|^count/(tuned|host)/wall",
-    "--sizes=1000",
-    "--trials=3",
-]
+BRIEF = ["--sizes=1000", "--trials=3", "--benchmark_min_time=0"]
+HOST_ROWS = ["--benchmark_filter=/host/", *BRIEF]  # need no compiler, so they are quick
+THREE_ROWS = [f"--benchmark_filter=^{ROUNDTRIP}|^count/(tuned|host)/wall", *BRIEF]
 
 
 def statuses(folder):
@@ -57,13 +65,15 @@ def test_a_second_run_into_one_folder_overwrites_nothing(clgauge, tmp_path):
     assert len({process.text("clgauge.run") for process in read_results(tmp_path / "öut put")}) == 2
 
 
-def test_by_default_noisy_rows_get_more_rounds_and_control_rows_none(clgauge, tmp_path):
-    noisy = script_as_bench(tmp_path, 'CLFAULT_MICROSECONDS=$((RANDOM % 1000)) exec "$bench" "$@"')
-    rows = ["--benchmark_filter=^launch/roundtrip/wall|^count/host/", "--sizes=1000", "--trials=3"]
+def test_by_default_noisy_rows_get_more_rounds_and_control_rows_none(clgauge, tmp_path, wrapped_bench):
+    noisy = wrapped_bench("CLFAULT_MICROSECONDS=$(($(ls out | wc -l) % 2 * 1000))")
+    rows = [f"--benchmark_filter=^{STEADY_ROW}|^count/host/", *BRIEF]
 
-    assert clgauge("run", "--out=out", "--", *rows, env=faulty("delay") | noisy).returncode == 0
+    assert (
+        clgauge("run", "--out=out", "--", *rows, env=faulty("delay", microseconds=0) | noisy).returncode == 0
+    )
     found = statuses(tmp_path / "out")
-    assert len(found[ROUNDTRIP]) > 5
+    assert len(found[STEADY_ROW]) > 5
     assert len(found["count/host/wall/n:1000"]) == 5
 
 
@@ -71,16 +81,16 @@ def test_by_default_noisy_rows_get_more_rounds_and_control_rows_none(clgauge, tm
     ("fault", "timeout", "message"),
     [
         ("crash", 60, "crashed with SIGSEGV"),
-        ("hang", 4, "timed out after 4 s"),
-        ("hang_build", 4, "timed out after 4 s"),
+        ("hang", 3, "timed out after 3 s"),
+        ("hang_build", 3, "timed out after 3 s"),
         ("corrupt", 60, "expected"),
     ],
 )
-def test_a_misbehaving_driver_costs_one_row(clgauge, tmp_path, fault, timeout, message):
+def test_a_misbehaving_driver_costs_one_row(clgauge, tmp_path, wrapped_bench, fault, timeout, message):
     kernel = "void count(" if fault == "hang_build" else "count"
     options = ["--rounds=2", f"--timeout={timeout}", "--out=out"]
 
-    done = clgauge("run", *options, "--", *THREE_ROWS, env=faulty(fault, kernel=kernel))
+    done = clgauge("run", *options, "--", *THREE_ROWS, env=faulty(fault, kernel=kernel) | wrapped_bench())
 
     assert done.returncode == 1
     assert f"failed: {COUNT}" in done.stderr
@@ -91,8 +101,22 @@ def test_a_misbehaving_driver_costs_one_row(clgauge, tmp_path, fault, timeout, m
     assert list(found.values()) == [[("ok", "")] * 2] * 2
 
 
-def test_a_crash_after_the_last_row_keeps_the_rows_and_fails_the_run(clgauge, tmp_path):
-    crashing = script_as_bench(tmp_path, '"$bench" "$@"; [[ $* == *--rows* ]] && kill -ABRT $$; exit 0')
+def test_the_reproduce_command_of_a_broken_row_fails_with_that_driver_and_size(
+    clgauge, tmp_path, wrapped_bench
+):
+    env = faulty("skip", kernel="count") | only_driver(pocl_library()) | wrapped_bench()
+    clgauge("run", "--rounds=1", "--out=old", "--", *THREE_ROWS, env=env)
+    clgauge("run", "--rounds=1", "--out=new", f"--driver={FAULT_DRIVER}", "--", *THREE_ROWS, env=env)
+    worst = json.loads(clgauge("compare", "old", "new", "--format=json").stdout)["rows"][0]
+
+    again = execute("sh", "-c", f"{worst['reproduce']} --benchmark_format=json", env=env)
+
+    [entry] = json.loads(again.stdout)["benchmarks"]
+    assert (worst["verdict"], again.returncode, entry["name"]) == ("broken", 1, COUNT)
+
+
+def test_a_crash_after_the_last_row_keeps_the_rows_and_fails_the_run(clgauge, tmp_path, wrapped_bench):
+    crashing = wrapped_bench(after="[[ $* == *--rows* ]] && kill -ABRT $$; exit 0")
 
     done = clgauge("run", "--rounds=1", "--out=out", "--", *HOST_ROWS, env=crashing)
 
@@ -101,9 +125,9 @@ def test_a_crash_after_the_last_row_keeps_the_rows_and_fails_the_run(clgauge, tm
     assert all(found == [("ok", "")] for found in statuses(tmp_path / "out").values())
 
 
-def test_a_driver_replaced_during_the_run_stops_it(clgauge, tmp_path):
+def test_a_driver_replaced_during_the_run_stops_it(clgauge, tmp_path, wrapped_bench):
     wrapper = " ".join(f"{name}='{value}'" for name, value in faulty().items())
-    upgrading = script_as_bench(tmp_path, f'[ -n "$(ls out)" ] && export {wrapper}; exec "$bench" "$@"')
+    upgrading = wrapped_bench(f'[ -n "$(ls out)" ] && export {wrapper}')
 
     done = clgauge("run", "--rounds=3", "--out=out", "--", *HOST_ROWS, env=upgrading)
 
@@ -131,12 +155,13 @@ def test_an_interrupt_leaves_whole_files_and_nothing_else(tmp_path, stop):
 
 
 @pytest.mark.parametrize("full_for_bench", [False, True])
-def test_a_full_disk_leaves_no_partial_file_and_blames_no_row(clgauge, tmp_path, full_for_bench):
+def test_a_full_disk_leaves_no_partial_file_and_blames_no_row(
+    clgauge, tmp_path, wrapped_bench, full_for_bench
+):
     def allow_only_small_files():
         resource.setrlimit(resource.RLIMIT_FSIZE, (3000, resource.RLIM_INFINITY))
 
-    limit = "trap '' XFSZ" if full_for_bench else "ulimit -f unlimited"
-    bench = script_as_bench(tmp_path, f'{limit}; exec "$bench" "$@"')
+    bench = wrapped_bench("trap '' XFSZ" if full_for_bench else "ulimit -f unlimited")
 
     flags = [*HOST_ROWS, "--sizes=1,2,3,4,5"]
     done = clgauge(

@@ -31,6 +31,7 @@ SlurmdLogFile=$state/%n.log
 SlurmdParameters=config_overrides
 ProctrackType=proctrack/linuxproc
 SelectType=select/cons_tres
+SchedulerParameters=batch_sched_delay=0
 MpiDefault=none
 GresTypes=gpu
 NodeName=node[1-4] NodeHostname=$(hostname -s) NodeAddr=127.0.0.1 Port=[17001-17004] CPUs=2 Gres=gpu:2
