@@ -6,12 +6,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from clgauge.analysis.comparison import Comparison, compare
+from clgauge.analysis.differences import mixed_settings
 from clgauge.analysis.history import DeviceHistory, history
 from clgauge.analysis.setups import Setup, by_model, by_setup, grouped
 from clgauge.errors import InputError
 from clgauge.results import Process, read_process, read_results, row_names
 
-MOST_DRIVERS = 4  # the newest, whose rates are read and drawn side by side
+MOST_DRIVERS = 5  # the newest, whose rates are read and drawn side by side
 
 Subject = Setup | Comparison | DeviceHistory
 Sides = tuple[list[Process], list[Process]]
@@ -40,6 +41,10 @@ def read_study(paths: Sequence[Path], threshold: float, across_devices: bool) ->
         histories = history([process for process in processes if process.rows], threshold=threshold)
         study.subjects = [_simplest(found, threshold) for found in histories]
     for subject in study.subjects:
+        if isinstance(subject, Setup) and (mixed := mixed_settings(subject.processes)):
+            study.notes.append(
+                f"The processes of {_name(subject)} are pooled although they differ in: {', '.join(mixed)}."
+            )
         for setup in setups_of(subject)[-MOST_DRIVERS:]:
             _read_counters(setup)
     return study

@@ -8,7 +8,6 @@ with a little noise stand for default runs under 1, 2 and 10 drivers, which woul
 import argparse
 import json
 import random
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -16,7 +15,7 @@ import time
 from pathlib import Path
 
 MOST_SECONDS, MOST_MEGABYTES = 10, 5
-PROCESSES, REPEATS = 20, 3
+PROCESSES = 20
 
 
 def write_run(suite: Path, folder: Path, driver: int) -> Path:
@@ -33,18 +32,15 @@ def write_run(suite: Path, folder: Path, driver: int) -> Path:
     return folder
 
 
-def median_seconds(*arguments: str | Path) -> float:
-    def once() -> float:
-        start = time.perf_counter()
-        subprocess.run([sys.executable, "-m", "clgauge", *arguments], check=True, stdout=subprocess.DEVNULL)
-        return time.perf_counter() - start
-
-    return statistics.median(once() for _ in range(REPEATS))
+def seconds(*arguments: str | Path) -> float:
+    start = time.perf_counter()
+    subprocess.run([sys.executable, "-m", "clgauge", *arguments], check=True, stdout=subprocess.DEVNULL)
+    return time.perf_counter() - start
 
 
 def meets_targets(title: str, results: list[Path], out: Path) -> bool:
     page = out / "report.html"
-    plot, report = median_seconds("plot", *results, "-o", out), median_seconds("report", *results, "-o", page)
+    plot, report = seconds("plot", *results, "-o", out), seconds("report", *results, "-o", page)
     megabytes, figures = page.stat().st_size / 1e6, len(list(out.glob("*.png")))
     met = max(plot, report) <= MOST_SECONDS and megabytes < MOST_MEGABYTES
     print(

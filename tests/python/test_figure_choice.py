@@ -3,6 +3,7 @@
 import pytest
 
 from clgauge.figures.ticks import format_bytes, format_count
+from clgauge.study import read_study
 from synthetic import entry, failed, skipped, write_file, write_run
 from synthetic_suite import (
     FP32_PEAK,
@@ -98,6 +99,11 @@ def test_the_roofs_meet_at_the_ridge(one_run):
     assert [point.x for point in chart.lines[0].points] == pytest.approx([0.5, 4, 32, 128])
 
 
+def test_a_roofline_of_a_narrow_range_is_logarithmic_too(tmp_path):
+    rows = {name: row for name, row in by_name(*compute()).items() if "flops:2/" not in name}
+    assert charts_of(*write_drivers(tmp_path, rows))["compute-roofline"].y.logarithmic
+
+
 def test_a_row_is_not_drawn_as_its_own_peak(one_run):
     assert one_run["compute-flop-rate-bars"].peaks == []
 
@@ -141,6 +147,19 @@ def test_the_first_argument_is_old_whatever_its_version(tmp_path):
     assert charts_of(late, early)["ratios"].rows["count/boost/wall/n:1024"].verdict == "faster"
 
 
+def test_the_folder_of_an_interleaved_recording_keeps_its_sides(tmp_path):
+    for side, version in (("old", "9"), ("new", "1")):
+        write_run(tmp_path / f"id-{side}", COUNT, version=version, context={"clgauge.ab": "id"})
+    assert charts_of(tmp_path)["ratios"].subtitle == "Acme G1, driver 9 → 1"
+
+
+def test_one_driver_under_two_settings_is_not_pooled_silently(tmp_path):
+    for threads in ("1", "8"):
+        write_run(tmp_path / threads, COUNT, context={"env.POCL_MAX_PTHREAD_COUNT": threads})
+    (note,) = read_study([tmp_path], 0.02, False).notes
+    assert "POCL_MAX_PTHREAD_COUNT" in note
+
+
 def test_a_long_comparison_starts_with_what_changed_and_shows_every_row(tmp_path):
     charts = charts_of(*write_drivers(tmp_path, suite(), slowed(suite(), "launch/roundtrip", 2)))
     assert list(next(iter(charts.values())).rows) == ["launch/roundtrip/wall"]
@@ -150,13 +169,13 @@ def test_a_long_comparison_starts_with_what_changed_and_shows_every_row(tmp_path
 
 def test_a_history_marks_the_first_bad_and_the_recovering_driver(tmp_path):
     name = "launch/roundtrip/wall"
-    write_drivers(tmp_path, *({name: time} for time in (800, 800, 1200, 1200, 800)))
+    write_drivers(tmp_path, *({name: time} for time in (800, 800, 1200, 1200, 800, 800)))
     charts = charts_of(tmp_path)
     for chart in (charts["history-launch-roundtrip-wall"], charts["launch-history"]):
         (track,) = chart.tracks.values()
         marks = [(chart.versions[at], change.verdict) for at, change in track.changes]
         assert marks == [("5.10", "slower"), ("5.12", "faster")]
-    assert "the newest 4 of 5 drivers" in charts["launch-time-bars"].subtitle
+    assert "the newest 5 of 6 drivers" in charts["launch-time-bars"].subtitle
 
 
 def test_two_devices_are_kept_apart_unless_asked(tmp_path):

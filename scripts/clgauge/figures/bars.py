@@ -109,11 +109,11 @@ def bar_charts(device: Device, row_names: Sequence[str]) -> Iterator[BarChart]:
 
 
 def _by_measure(device: Device, members: list[str]) -> dict[Measure, list[str]]:
-    """A rate has its own figure if several rows share it. A row without a time joins its likeliest one."""
+    """A rate of one row alone joins the times, if any. A row without a time joins its likeliest figure."""
     rates = {name: next(filter(None, map(rate_of, device.rows(name))), TIME) for name in members}
     timed = [name for name in members if any(row.status == "ok" for row in device.rows(name))]
     uses = Counter(rates[name] for name in timed)
-    measures = {name: rates[name] if uses[rates[name]] > 1 or len(timed) == 1 else TIME for name in timed}
+    measures = {name: rates[name] if uses[rates[name]] > 1 or not uses[TIME] else TIME for name in timed}
     timed.sort(key=lambda name: measures[name] != TIME)  # of equally likely figures, that of times
     return grouped(members, lambda name: measures.get(name) or measures.get(nearest(name, timed), TIME))
 

@@ -60,8 +60,7 @@ def _device(subjects: list[Subject]) -> Device:
             _source(side, setup, first.old.device != first.new.device) for side, setup in sides.items()
         ]
         return Device(title_of(first), sources)
-    share = max(1, MOST_DRIVERS // len(subjects))
-    setups = [setup for subject in subjects for setup in setups_of(subject)[-share:]][-MOST_DRIVERS:]
+    setups = _newest([setups_of(subject) for subject in subjects])
     labels = [
         f"{setup.platform * (len(subjects) > 1)} {setup.label or 'unknown driver'}".strip()
         for setup in setups
@@ -74,6 +73,15 @@ def _device(subjects: list[Subject]) -> Device:
         counted(total, "driver") if total == len(setups) else f"the newest {len(setups)} of {total} drivers"
     )
     return Device(", ".join(filter(None, [setups[0].device, drivers])), sources)
+
+
+def _newest(platforms: list[list[Setup]]) -> list[Setup]:
+    """As many of each platform's drivers as one figure has room for."""
+    for share in range(MOST_DRIVERS, 0, -1):
+        kept = [setup for setups in platforms for setup in setups[-share:]]
+        if len(kept) <= MOST_DRIVERS:
+            break
+    return kept[-MOST_DRIVERS:]
 
 
 def _source(side: str, setup: Setup, name_device: bool) -> Source:

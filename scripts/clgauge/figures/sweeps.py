@@ -158,7 +158,8 @@ def _chart(
     lines = [line for lines in panels.values() for line in lines]
     values = [value for line in lines for point in line.points for value in point.y or ()]
     values += [min(roof.corners[-1][1], 1e3 * max(values, default=1)) for roof in roofs]
-    logarithmic = (group[0].is_over_size and x.logarithmic) or measure == LATENCY
+    sloped = any(roof.corners[0][1] != roof.corners[-1][1] for roof in roofs)  # straight on log axes only
+    logarithmic = (group[0].is_over_size and x.logarithmic) or measure == LATENCY or sloped
     logarithmic = logarithmic or (bool(values) and max(values) > 20 * min(values))
     if logarithmic and values and any(point.status != "ok" for line in lines for point in line.points):
         values.append(min(values) * (min(values) / max(values)) ** 0.08)  # room for the marks on the axis
