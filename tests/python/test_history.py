@@ -50,6 +50,15 @@ def test_pocl_renames_its_noisy_device_and_regresses_for_two_versions(tmp_path):
     assert changes(tmp_path, "undone_in") == [("5.0", "slower", "7.1"), ("7.1", "faster", "")]
 
 
+@pytest.mark.parametrize(("last", "found"), [(1e6, [("1.3", "faster", None)]), (2.5e6, [])])
+def test_a_return_that_is_too_noisy_to_prove_is_not_called_still_worse(tmp_path, last, found):
+    write_series(tmp_path, [1e6, 3e6, 3e6])
+    for time in (last / 2, last * 2):
+        write_run(tmp_path / str(time), {ROW: time}, version="1.3", processes=1)
+    assert changes(tmp_path, "interval")[1:] == found
+    assert ("none is still worse" in command("history", tmp_path).prose) == bool(found)
+
+
 def test_a_partial_gain_is_no_recovery(tmp_path):
     write_series(tmp_path, [1e6, 3e6, 2e6])
     assert changes(tmp_path, "recovered") == [("1.1", "slower", False), ("1.2", "faster", False)]

@@ -13,6 +13,7 @@ from clgauge.stats import Array
 
 # Builds recorded on consecutive days share some of their drift, so many of them cannot average it all away.
 _LEAST_MARGIN_SHARE = 0.5
+_RETURNED_SHARE = 0.75
 
 
 class Move(NamedTuple):
@@ -45,6 +46,17 @@ def find_moves(change: Array, low: Array, high: Array, threshold: float) -> Iter
         if stop - start > 2:
             margin = stats.median(margins[start : stop - 1, None])[0]
             yield from _faint_moves(levels[start:stop], start, margin, threshold)
+
+
+def noisy_return(steps: Array, loss: float) -> tuple[int, float] | None:
+    """After how many of these steps a proven loss is gone for good, and their sum, if it is.
+
+    Only rows that got worse are asked, so this takes less evidence than a move among all rows.
+    """
+    levels = np.cumsum(steps)
+    from_there_on = np.cumsum(levels[::-1])[::-1] / np.arange(len(levels), 0, -1)
+    back = np.flatnonzero(np.maximum(levels, from_there_on) < -_RETURNED_SHARE * loss)
+    return (int(back[0]) + 1, float(levels[back[0]])) if len(back) else None
 
 
 def _faint_moves(levels: Array, offset: int, step_margin: float, threshold: float) -> list[Move]:

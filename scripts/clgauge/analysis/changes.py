@@ -9,7 +9,7 @@ import numpy as np
 
 from clgauge import stats
 from clgauge.analysis import verdicts
-from clgauge.analysis.change_points import Move, find_moves
+from clgauge.analysis.change_points import Move, find_moves, noisy_return
 from clgauge.analysis.setups import Setup
 from clgauge.analysis.steps import Steps
 from clgauge.analysis.summary import RowSummary
@@ -53,16 +53,17 @@ def timing_changes(setups: Sequence[Setup], steps: Steps, threshold: float) -> I
         for builds in np.split(timed, np.flatnonzero(np.isnan(steps.change[timed, column]))):
             change, low, high = (array[builds[1:], column] for array in (steps.change, steps.low, steps.high))
             if moves := list(find_moves(change, low, high, threshold)):
-                yield from _with_recoveries(name, moves, [setups[build].label for build in builds], threshold)
+                labels = [setups[build].label for build in builds]
+                yield from _with_recoveries(name, moves, change, labels, threshold)
 
 
 def _with_recoveries(
-    name: str, moves: Sequence[Move], labels: Sequence[str], threshold: float
+    name: str, moves: Sequence[Move], steps: stats.Array, labels: Sequence[str], threshold: float
 ) -> list[Change]:
     settled: list[Change] = []
     outstanding: list[Change] = []
     loss = worst_loss = 0.0
-    for move in moves:
+    for move, stop in zip(moves, [*(move.start for move in moves[1:]), len(steps)], strict=True):
         ratio, low, high = move.ratios()
         change = Change(
             name, move.verdict(threshold), labels[move.end], labels[move.start], ratio, (low, high)
@@ -73,12 +74,17 @@ def _with_recoveries(
             continue
         loss += move.change
         worst_loss = max(loss, worst_loss)
-        if loss < min(max(move.change - move.low, threshold), worst_loss / 2):
-            settled += [_undone(old, change.version) for old in outstanding]
-            settled.append(replace(change, recovered=True))
-            outstanding, loss, worst_loss = [], 0.0, 0.0
-        else:
+        if loss >= min(max(move.change - move.low, threshold), worst_loss / 2):
             outstanding.append(change)
+            if not (back := noisy_return(steps[move.end : stop], loss)):
+                continue
+            builds, gain = back
+            reason = "back where it was, although the step is too noisy to prove"
+            change = Change(
+                name, "faster", labels[move.end + builds], change.version, math.exp(gain), reason=reason
+            )
+        settled += [*(_undone(old, change.version) for old in outstanding), replace(change, recovered=True)]
+        outstanding, loss, worst_loss = [], 0.0, 0.0
     return settled + outstanding
 
 

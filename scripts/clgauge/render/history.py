@@ -69,8 +69,9 @@ def _wording(change: Change) -> str:
 
 def _story(change: Change) -> str:
     drift = change.gradual and f"by drift since {change.since}"
+    doubt = change.ratio and not change.interval and "(by its level)"
     end = change.undone_in and f"until {change.undone_in}"
-    return " ".join(str(part) for part in (_wording(change), drift, end) if part)
+    return " ".join(str(part) for part in (_wording(change), drift, doubt, end) if part)
 
 
 def _record(device: DeviceHistory, change: Change) -> Record:
