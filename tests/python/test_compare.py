@@ -1,5 +1,6 @@
 """`clgauge compare`: each verdict, its exit code, and what is said beside it."""
 
+import itertools
 import re
 import shlex
 
@@ -236,6 +237,15 @@ def test_a_mixed_folder_is_refused(compare, tmp_path, stray, words):
 def test_mixed_settings_are_pointed_out(compare, tmp_path):
     write_run(tmp_path / "old/pinned", OTHERS, **context(env__POCL_AFFINITY="1"))
     assert "pooled although they differ in: POCL_AFFINITY" in compare(OTHERS, OTHERS).prose
+
+
+def test_flags_that_vary_between_interleaved_rounds_are_no_mix(tmp_path):
+    for side, number in itertools.product(("old", "new"), range(3)):
+        keys = context(clgauge__ab="x", clgauge__round=number, clgauge__arguments=[f"--trials={number}"])
+        write_run(tmp_path / side / f"{side}{number}", OTHERS, processes=1, **keys)
+    prose = command("compare", tmp_path / "old", tmp_path / "new").prose
+    assert "Interleaved over 3 rounds" in prose
+    assert "pooled" not in prose
 
 
 @pytest.mark.parametrize(("factor", "exit_code"), [(1.25, 3), (2, 1)])

@@ -120,7 +120,7 @@ def pooling_notes(old: Setup, new: Setup, pairing: Pairing) -> Iterator[str]:
     if pairing.by == "nothing":
         yield "No host is on both sides, so a change may be the machine's and not the driver's."
     for side, setup in (("old", old), ("new", new)):
-        if mixed := mixed_settings(setup.processes):
+        if pairing.by != "round" and (mixed := mixed_settings(setup.processes)):  # A round's sides agree.
             yield f"The {side} processes are pooled although they differ in: {', '.join(mixed)}."
 
 

@@ -96,9 +96,10 @@ def _notes(setups: Sequence[Setup], steps: Steps, changed_in: set[str]) -> Itera
             yield f"At {new.label} the benchmarks of {listed(revised)} changed, so that step is left out."
         if new.label not in changed_in:
             continue
-        if pair(old.processes, new.processes).by == "nothing":
+        paired_by = pair(old.processes, new.processes).by
+        if paired_by == "nothing":
             yield f"{new.label} and {old.label} have no host in common, so a change may be the machine's."
-        if mixed := mixed_settings(new.processes):
+        if paired_by != "round" and (mixed := mixed_settings(new.processes)):
             yield f"The processes of {new.label} are pooled although they differ in: {', '.join(mixed)}."
         if others := differences(old.processes, new.processes):
             yield f"Also changed at {new.label}: {'; '.join(map(str, others))}."
