@@ -9,15 +9,7 @@
 namespace clgauge::kernel {
 namespace {
 
-using Kind = Argument::Kind;
-
 constexpr std::size_t max_width = 4096;  // a struct passes as its bytes, and drivers take no more than this
-
-// Drivers need not describe the parameters of SPIR-V or a binary.
-struct Parameter {
-  std::string name, type, declaration;
-  std::optional<Kind> kind;
-};
 
 // "float4" gives "float" and "4".
 std::pair<std::string_view, std::string_view> split_type(std::string_view type) {
@@ -25,47 +17,30 @@ std::pair<std::string_view, std::string_view> split_type(std::string_view type) 
   return {type.substr(0, digits), type.substr(digits)};
 }
 
-Parameter parameter_of(const cl::Kernel& kernel, cl_uint index) {
-  Parameter parameter = {std::to_string(index), "", "not described by the driver", std::nullopt};
-  try {
-    const auto space = kernel.getArgInfo<CL_KERNEL_ARG_ADDRESS_QUALIFIER>(index);
-    const std::string type = kernel.getArgInfo<CL_KERNEL_ARG_TYPE_NAME>(index);
-    const std::string name = kernel.getArgInfo<CL_KERNEL_ARG_NAME>(index);
-    const bool is_local = space == CL_KERNEL_ARG_ADDRESS_LOCAL;
-    const bool is_value = space == CL_KERNEL_ARG_ADDRESS_PRIVATE;
-    const char* const qualifier = space == CL_KERNEL_ARG_ADDRESS_CONSTANT ? "constant "
-                                  : is_local                              ? "local "
-                                                                          : "global ";
-    parameter = {name.empty() ? parameter.name : name, type.substr(0, type.find('*')),
-                 fmt::format("{}{} {}", is_value ? "" : qualifier, type, name),
-                 is_value   ? Kind::value
-                 : is_local ? Kind::local
-                            : Kind::buffer};
-  } catch (const cl::Error& error) {
-    if (error.err() != CL_KERNEL_ARG_INFO_NOT_AVAILABLE) throw;
+void check_supported(const Parameter& parameter) {
+  const std::string& type = parameter.type;
+  if (type.starts_with("image1d_") || type.starts_with("image2d_") || type.starts_with("image3d_") ||
+      type == "sampler_t") {
+    throw UsageError("bench passes numbers and buffers, and has nothing for a parameter of type {}", type);
   }
-  if ((parameter.type.starts_with("image") && parameter.type.ends_with("_t")) ||
-      parameter.type == "sampler_t") {
-    throw UsageError("bench passes numbers and buffers, and has nothing for '{}'", parameter.declaration);
-  }
-  return parameter;
 }
 
 std::string example_for(const Parameter& parameter) {
-  if (!parameter.kind) return "";
+  if (!parameter.passing) return "";
   const auto [number, width] = split_type(parameter.type);
   const std::string type =
       NumberType::named(number) ? fmt::format("{}{}", number, width == "3" ? "4" : width) : "TYPE";
-  if (parameter.kind == Kind::value) return fmt::format("--arg={}:1", type);
+  if (parameter.passing == Passing::value) return fmt::format("--arg={}:1", type);
   return fmt::format(
-      fmt::runtime(parameter.kind == Kind::local ? "--arg='local:{}[64]'" : "--arg='{}[1024]:ramp'"), type);
+      fmt::runtime(parameter.passing == Passing::local ? "--arg='local:{}[64]'" : "--arg='{}[1024]:ramp'"),
+      type);
 }
 
 std::string listing(const std::vector<Parameter>& parameters) {
   std::string text;
   for (std::size_t i = 0; i < parameters.size(); ++i) {
     const std::string line =
-        fmt::format("{}  {:32} {}", i, parameters[i].declaration, example_for(parameters[i]));
+        fmt::format("{}  {:32} {}", i, parameters[i].declaration(), example_for(parameters[i]));
     text += fmt::format("\n  {}", trimmed(line));
   }
   return text;
@@ -85,7 +60,7 @@ void parse_shape(std::string_view text, Argument& argument) {
   if (argument.width == 3) throw UsageError("give {0}4, since a {0}3 takes the room of four", number);
   if (argument.width > max_width) throw UsageError("a vector has at most {} elements", max_width);
   if (bracket == std::string_view::npos) return;
-  argument.kind = Kind::buffer;
+  argument.passing = Passing::buffer;
   argument.count *= parse_size(trimmed(text.substr(bracket + 1, text.size() - bracket - 2)));
 }
 
@@ -94,11 +69,11 @@ Argument parse_argument(std::string_view text, std::size_t position) {
   Argument argument;
   if (shape == "local") {
     parse_shape(content, argument);
-    argument.kind = Kind::local;
+    argument.passing = Passing::local;
     return argument;
   }
   parse_shape(shape, argument);
-  if (content.empty() && argument.kind == Kind::value)
+  if (content.empty() && argument.passing == Passing::value)
     throw UsageError("it needs a value, as in {}:1", shape);
   if (!content.empty())
     argument.initial = parse_content(content, argument.type, argument.count, argument.width, position);
@@ -107,11 +82,14 @@ Argument parse_argument(std::string_view text, std::size_t position) {
 
 // The driver would take an int for a float, or a long for a pointer.
 void check_fit(const Argument& argument, const Parameter& parameter) {
-  if (!parameter.kind) return;
+  if (!parameter.passing) return;
   const auto declared = NumberType::named(split_type(parameter.type).first);
-  const bool is_raw = argument.kind == Kind::local || (argument.initial && !argument.initial->file.empty());
-  if (argument.kind != parameter.kind || (declared && !is_raw && declared->name != argument.type.name)) {
-    throw UsageError("the parameter is '{}', which takes something like {}", parameter.declaration,
+  const bool is_alike = !declared || (declared->size == argument.type.size &&
+                                      declared->is_floating() == argument.type.is_floating());
+  const bool is_raw =
+      argument.passing == Passing::local || (argument.initial && !argument.initial->file.empty());
+  if (argument.passing != parameter.passing || !(is_raw || is_alike)) {
+    throw UsageError("the parameter is '{}', which takes something like {}", parameter.declaration(),
                      example_for(parameter));
   }
 }
@@ -120,7 +98,8 @@ void add_expectation(std::string_view text, std::vector<Argument>& arguments, co
   const auto [target, content] = split_at_colon(text);
   for (std::size_t position = 0; position < arguments.size(); ++position) {
     Argument& argument = arguments[position];
-    if (argument.kind != Kind::buffer || (target != argument.name && target != std::to_string(position)))
+    if (argument.passing != Passing::buffer ||
+        (target != argument.name && target != std::to_string(position)))
       continue;
     if (argument.expected) throw UsageError("{} has an expected output already", argument.name);
     if (content.empty()) break;
@@ -142,25 +121,23 @@ void blaming(const char* flag, const std::string& value, const Function& parse) 
 }  // namespace
 
 std::string Argument::identity() const {
-  return fmt::format("{} {}[{}] {} {}", static_cast<int>(kind), type.name, count,
+  return fmt::format("{} {}[{}] {} {}", static_cast<int>(passing), type.name, count,
                      initial ? initial->identity : "", expected ? expected->identity : "");
 }
 
-std::vector<Argument> parse_arguments(const cl::Kernel& kernel, const std::vector<std::string>& arguments,
+std::vector<Argument> parse_arguments(const std::vector<Parameter>& parameters,
+                                      const std::vector<std::string>& arguments,
                                       const std::vector<std::string>& expectations) {
-  std::vector<Parameter> parameters;
-  for (cl_uint i = 0; i < kernel.getInfo<CL_KERNEL_NUM_ARGS>(); ++i)
-    parameters.push_back(parameter_of(kernel, i));
+  std::for_each(parameters.begin(), parameters.end(), check_supported);
   if (arguments.size() != parameters.size()) {
-    throw UsageError("{} takes one --arg for each of its parameters: {} needed, {} given{}",
-                     kernel.getInfo<CL_KERNEL_FUNCTION_NAME>(), parameters.size(), arguments.size(),
-                     listing(parameters));
+    throw UsageError("the kernel takes one --arg for each of its parameters: {} needed, {} given{}",
+                     parameters.size(), arguments.size(), listing(parameters));
   }
   std::vector<Argument> parsed;
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     blaming("argument", arguments[i], [&] {
       parsed.push_back(parse_argument(arguments[i], i));
-      parsed.back().name = parameters[i].name;
+      parsed.back().name = parameters[i].name.empty() ? std::to_string(i) : parameters[i].name;
       check_fit(parsed.back(), parameters[i]);
     });
   }

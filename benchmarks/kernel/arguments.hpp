@@ -5,19 +5,17 @@
 #include <string>
 #include <vector>
 
-#include "harness/opencl.hpp"
 #include "kernel/content.hpp"
+#include "kernel/parameters.hpp"
 
 namespace clgauge::kernel {
 
 struct Argument {
-  enum class Kind { value, buffer, local };
-
   [[nodiscard]] std::uint64_t bytes() const { return count * type.size; }
   [[nodiscard]] std::string identity() const;
 
   std::string name;  // the parameter's, or else its position from 0
-  Kind kind = Kind::value;
+  Passing passing = Passing::value;
   NumberType type;
   std::size_t width = 1;            // of a vector type
   std::uint64_t count = 1;          // of numbers, not of vectors
@@ -26,7 +24,8 @@ struct Argument {
 };
 
 // From the texts of --arg and --expect. Throws UsageError, which lists the parameters where that helps.
-std::vector<Argument> parse_arguments(const cl::Kernel& kernel, const std::vector<std::string>& arguments,
+std::vector<Argument> parse_arguments(const std::vector<Parameter>& parameters,
+                                      const std::vector<std::string>& arguments,
                                       const std::vector<std::string>& expectations);
 
 }  // namespace clgauge::kernel

@@ -23,7 +23,7 @@ bool is_close(const NumberType& type, Bits found, Bits expected, const Tolerance
 }  // namespace
 
 Buffer::Buffer(const Device& device, const Argument& argument)
-    : RawArray(device, argument.bytes(), CL_MEM_READ_WRITE), device_(&device), argument_(&argument) {
+    : RawArray(device, device.buffer(argument.bytes())), device_(&device), argument_(&argument) {
   if (!argument.initial) return;
   write_chunks(
       [&](std::span<std::byte> chunk, std::uint64_t offset) { argument.initial->write(chunk, offset); });

@@ -1,7 +1,5 @@
 #include "kernel/code.hpp"
 
-#include <cstring>
-
 #include "harness/errors.hpp"
 #include "harness/programs.hpp"
 #include "kernel/files.hpp"
@@ -18,28 +16,6 @@ bool is_source(const std::string& text) {
   return !is_ptx && text.find('\0') == std::string::npos;
 }
 
-// Drivers trust a module, and end the process on one that is cut short or meant for Vulkan.
-void check_spirv(const std::string& bytes, const std::string& name) {
-  constexpr std::size_t header_words = 5;
-  constexpr std::uint32_t op_capability = 17;
-  constexpr std::uint32_t op_function_end = 56;
-  constexpr std::uint32_t kernel_capability = 6;
-
-  std::vector<std::uint32_t> words(bytes.size() / sizeof(std::uint32_t));
-  std::memcpy(words.data(), bytes.data(), words.size() * sizeof(std::uint32_t));
-  bool is_for_opencl = false;
-  std::uint32_t opcode = 0;
-  std::size_t at = header_words;
-  for (; at < words.size() && words[at] >> 16 != 0; at += words[at] >> 16) {
-    opcode = words[at] & 0xFFFF;
-    is_for_opencl |= opcode == op_capability && at + 1 < words.size() && words[at + 1] == kernel_capability;
-  }
-  if (at * sizeof(std::uint32_t) != bytes.size() || opcode != op_function_end) {
-    throw UsageError("{} is SPIR-V, but cut short or damaged", name);
-  }
-  if (!is_for_opencl) throw UsageError("{} is SPIR-V for a graphics API, not for OpenCL", name);
-}
-
 }  // namespace
 
 Code::Code(const std::filesystem::path& file, const std::string& build_options)
@@ -47,9 +23,9 @@ Code::Code(const std::filesystem::path& file, const std::string& build_options)
   if (bytes_.empty()) throw UsageError("{} is empty", file.string());
   const BuildOptions options(build_options);
   options_ = options.others;
-  if (bytes_.starts_with("\x03\x02\x23\x07")) {
+  if (is_spirv(bytes_)) {
     kind_ = Kind::spirv;
-    check_spirv(bytes_, file.string());
+    signatures_ = read_signatures(bytes_, file.string());
     content_hash_ = Hash().add(bytes_).hex();
   } else if (is_source(as_text(bytes_))) {
     kind_ = Kind::source;
@@ -73,19 +49,27 @@ cl::Program Code::build_to_inspect(const cl::Context& context, const DeviceInfo&
     throw UsageError("{} is SPIR-V, which this driver ({}) does not take", name, device.driver_version);
   }
   Code described = *this;
-  if (kind_ != Kind::binary) described.options_ += " -cl-kernel-arg-info";
+  if (kind_ == Kind::source) described.options_ += " -cl-kernel-arg-info";
   try {
     return described.build(context);
   } catch (const cl::Error& error) {
     if (kind_ != Kind::binary || error.err() == CL_INVALID_BUILD_OPTIONS) {
       throw UsageError("{} does not build: {}", name, describe(error));
     }
-    throw UsageError(
-        "{} is neither OpenCL C nor SPIR-V, and this driver ({} {}) refuses it as a binary. A binary from "
-        "another "
-        "driver, version or device does not carry over: make it again with --save_binary. {}",
-        name, device.platform_name, device.driver_version, describe(error));
+    throw UsageError("{}", foreign_binary_message(device, describe(error)));
   }
+}
+
+std::string Code::foreign_binary_message(const DeviceInfo& device, const std::string& symptom) const {
+  return fmt::format(
+      "{} is neither OpenCL C nor SPIR-V, so it is a binary from another driver, version or device, or is "
+      "damaged. Make it again with --save_binary.\n{} {}: {}",
+      files_.front().string(), device.platform_name, device.driver_version, symptom);
+}
+
+std::vector<Parameter> Code::parameters(const cl::Kernel& kernel) const {
+  const auto found = signatures_.find(kernel.getInfo<CL_KERNEL_FUNCTION_NAME>());
+  return found != signatures_.end() ? found->second : parameters_from_driver(kernel);
 }
 
 Code Code::unseen() const {

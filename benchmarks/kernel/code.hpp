@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "harness/device_info.hpp"
+#include "kernel/spirv.hpp"
 
 namespace clgauge::kernel {
 
@@ -19,6 +20,12 @@ class Code {
 
   // With the kernels' parameters described, where the driver can. Throws UsageError with the cause.
   [[nodiscard]] cl::Program build_to_inspect(const cl::Context& context, const DeviceInfo& device) const;
+
+  [[nodiscard]] std::string foreign_binary_message(const DeviceInfo& device,
+                                                   const std::string& symptom) const;
+
+  // Of a kernel from build_to_inspect().
+  [[nodiscard]] std::vector<Parameter> parameters(const cl::Kernel& kernel) const;
 
   // The same kernels in a source that no cache has seen. SPIR-V and binaries stay as they are.
   [[nodiscard]] Code unseen() const;
@@ -37,6 +44,7 @@ class Code {
   Kind kind_ = Kind::binary;
   std::string bytes_, options_, content_hash_;
   std::vector<std::filesystem::path> files_;
+  Signatures signatures_;
 };
 
 }  // namespace clgauge::kernel

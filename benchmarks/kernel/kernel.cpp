@@ -19,7 +19,8 @@ void refuse_to_overwrite(const fs::path& input, const Options& options) {
 }
 
 void save_binary(const Code& code, const DeviceInfo& device, const fs::path& path) {
-  const Binary binary = binary_of(code.build(cl::Context(device.handle)));
+  const cl::Context context(device.handle);
+  const Binary binary = binary_of(code.build(context));
   ResultFile(path).write({reinterpret_cast<const char*>(binary.data()), binary.size()});
 }
 

@@ -7,6 +7,7 @@
 
 #include "harness/errors.hpp"
 #include "harness/units.hpp"
+#include "kernel/crash_guard.hpp"
 #include "kernel/words.hpp"
 
 namespace clgauge::kernel {
@@ -110,9 +111,9 @@ void try_arguments(const Plan& plan, cl::Kernel kernel, const DeviceInfo& device
   std::uint64_t local_bytes = 0;
   for (cl_uint i = 0; i < plan.arguments.size(); ++i) {
     const Argument& argument = plan.arguments[i];
-    if (argument.kind == Argument::Kind::local) local_bytes += argument.bytes();
+    if (argument.passing == Passing::local) local_bytes += argument.bytes();
     try {
-      if (argument.kind == Argument::Kind::buffer) {
+      if (argument.passing == Passing::buffer) {
         kernel.setArg(i, stand_in);
       } else {
         set_argument(kernel, i, argument);
@@ -137,12 +138,15 @@ Plan::Plan(const Settings& settings, const DeviceInfo& device)
       global(parse_range(settings, "global")),
       local(parse_range(settings, "local")),
       tolerance{parse_tolerance(settings, "tolerance"), parse_tolerance(settings, "absolute_tolerance")} {
-  const cl::Program program = code.build_to_inspect(cl::Context(device.handle), device);
+  const cl::Context context(device.handle);  // Intel's programs do not keep theirs alive
+  std::optional<CrashGuard> guard;
+  if (code.kind() == Code::Kind::binary) guard.emplace(code.foreign_binary_message(device, "crashed on it"));
+  const cl::Program program = code.build_to_inspect(context, device);
   name = choose_kernel(program, settings);
   if (label.empty()) label = name;
   check_label(label);
   const cl::Kernel kernel(program, name.c_str());
-  arguments = parse_arguments(kernel, settings.all("arg"), settings.all("expect"));
+  arguments = parse_arguments(code.parameters(kernel), settings.all("arg"), settings.all("expect"));
   try_arguments(*this, kernel, device);
   choose_ranges(*this, kernel, device);
   check_local_size(*this, kernel, device);

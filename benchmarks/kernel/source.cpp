@@ -1,61 +1,18 @@
 #include "kernel/source.hpp"
 
 #include <algorithm>
-#include <optional>
-#include <sstream>
 
 #include "harness/errors.hpp"
 #include "harness/units.hpp"
+#include "kernel/directives.hpp"
 #include "kernel/files.hpp"
-#include "kernel/words.hpp"
 
 namespace clgauge::kernel {
 namespace fs = std::filesystem;
 namespace {
 
-// Takes a file's lines in order, and gives each with a space for every comment.
-class CommentStripper {
- public:
-  std::string code_of(std::string_view line) {
-    std::string code;
-    char quote = 0;
-    for (std::size_t i = 0; i < line.size(); ++i) {
-      const std::string_view pair = line.substr(i, 2);
-      if (in_comment_ ? pair == "*/" : quote == 0 && pair == "/*") {
-        in_comment_ = !in_comment_;
-        code += ' ';
-        ++i;
-      } else if (in_comment_) {
-        continue;
-      } else if (quote == 0 && pair == "//") {
-        break;
-      } else if (quote != 0 && line[i] == '\\') {
-        code += pair;
-        ++i;
-      } else {
-        if (line[i] == quote) {
-          quote = 0;
-        } else if (quote == 0 && (line[i] == '"' || line[i] == '\'')) {
-          quote = line[i];
-        }
-        code += line[i];
-      }
-    }
-    return code;
-  }
-
-  [[nodiscard]] bool in_comment() const { return in_comment_; }
-
- private:
-  bool in_comment_ = false;
-};
-
-// What follows `#name`, if the line is that directive.
-std::optional<std::string_view> directive(std::string_view code, std::string_view name) {
-  code = trimmed(code);
-  if (!code.starts_with('#')) return std::nullopt;
-  code = trimmed(code.substr(1));
-  return code.starts_with(name) ? std::optional(trimmed(code.substr(name.size()))) : std::nullopt;
+bool has(const std::vector<fs::path>& files, const fs::path& file) {
+  return std::find(files.begin(), files.end(), file) != files.end();
 }
 
 class Expander {
@@ -68,40 +25,53 @@ class Expander {
   [[nodiscard]] const Source& source() const { return source_; }
 
  private:
-  // Each #line keeps the compiler's log true to the files.
   void expand(const fs::path& file) {
     const fs::path identity = fs::weakly_canonical(file);
-    if (std::find(open_.begin(), open_.end(), identity) != open_.end())
-      return;  // a guard would make it empty
+    if (has(open_, identity) || has(settled_, identity)) return;  // its guard would make it empty
     open_.push_back(identity);
     const std::string text = as_text(read_file(file));
     source_.content.add(text);
+    const std::vector<Line> lines = lines_of(text);
+    const bool is_guarded = has_include_guard(lines);
+    if (is_guarded) settled_.push_back(identity);
 
-    const std::string guard = fmt::format("CLGAUGE_ONCE_{}", number_of(identity));
-    emit("#ifndef " + guard);
-    emit(line_marker(1, file));
-    CommentStripper comments;
-    std::istringstream lines(text);
-    std::size_t number = 1;
-    for (std::string line; std::getline(lines, line); ++number) {
-      const bool began_in_comment = comments.in_comment();
-      const std::string code = comments.code_of(line);
-      const auto header = directive(code, "include");
-      if (!header && directive(code, "pragma") != "once") {
-        emit(line);
+    // This stands in for a #pragma once.
+    const std::string once = fmt::format("CLGAUGE_ONCE_{}", number_of(identity));
+    emit("#ifndef " + once);
+    mark_line(1, file);
+    std::vector<std::size_t> branches;
+    for (std::size_t number = 1; number <= lines.size(); ++number) {
+      const Line& line = lines[number - 1];
+      const auto header = line.directive("include");
+      if (!header && line.directive("pragma") != "once") {
+        emit(line.text);
         // The compiler passes over a #line in a branch that it skips.
-        const bool ends_branch = directive(code, "el") || directive(code, "endif");
-        if (ends_branch && !comments.in_comment() && !line.ends_with('\\'))
-          emit(line_marker(number + 1, file));
+        if (ends_branch(line, branches, is_guarded) && !line.ends_in_comment && !line.text.ends_with('\\')) {
+          mark_line(number + 1, file);
+        }
         continue;
       }
-      if (began_in_comment) emit("*/");
-      header ? include(*header, file) : emit("#define " + guard);
-      emit(line_marker(comments.in_comment() ? number : number + 1, file));
-      if (comments.in_comment()) emit("/*");
+      if (line.begins_in_comment) emit("*/");
+      if (header) {
+        include(*header, file);
+      } else {
+        emit("#define " + once);
+        settled_.push_back(identity);
+      }
+      mark_line(line.ends_in_comment ? number : number + 1, file);
+      if (line.ends_in_comment) emit("/*");
     }
     emit("\n#endif");
     open_.pop_back();
+  }
+
+  // What a branch includes is settled only within it. `branches` has the size of `settled_` at each open #if.
+  bool ends_branch(const Line& line, std::vector<std::size_t>& branches, bool is_guarded) {
+    if (line.directive("if")) branches.push_back(settled_.size());
+    if (branches.empty() || (!line.directive("el") && !line.directive("endif"))) return false;
+    if (!is_guarded || branches.size() > 1) settled_.resize(branches.back());
+    if (line.directive("endif")) branches.pop_back();
+    return true;
   }
 
   // Only the compiler knows whether this line is in force, so a fault becomes an #error and no exception.
@@ -123,15 +93,16 @@ class Expander {
 
   std::size_t number_of(const fs::path& identity) {
     auto& files = source_.files;
-    if (std::find(files.begin(), files.end(), identity) == files.end()) files.push_back(identity);
+    if (!has(files, identity)) files.push_back(identity);
     return static_cast<std::size_t>(std::find(files.begin(), files.end(), identity) - files.begin());
   }
 
-  static std::string line_marker(std::size_t number, const fs::path& file) {
+  // Keeps the compiler's log true to the files.
+  void mark_line(std::size_t number, const fs::path& file) {
     std::string name = file.filename().string();
     std::replace_if(
         name.begin(), name.end(), [](unsigned char c) { return c < ' ' || c == '"' || c == '\\'; }, '_');
-    return fmt::format("#line {} \"{}\"", number, name);
+    emit(fmt::format("#line {} \"{}\"", number, name));
   }
 
   void emit(std::string_view line) {
@@ -143,6 +114,9 @@ class Expander {
   }
 
   std::vector<fs::path> folders_, open_;
+  // Guarded headers that are sure to be in already. Without this, the text would grow with every path to
+  // them.
+  std::vector<fs::path> settled_;
   Source source_;
 };
 

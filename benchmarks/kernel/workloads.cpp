@@ -84,7 +84,7 @@ class Run : public Workload {
   Launch launch_;
 
  private:
-  static bool is_buffer(const Argument& argument) { return argument.kind == Argument::Kind::buffer; }
+  static bool is_buffer(const Argument& argument) { return argument.passing == Passing::buffer; }
 
   std::vector<Buffer> buffers_;
   std::set<std::string> digests_;

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from programs import REPOSITORY, environment, execute, faulty, only_driver
+
+from programs import BUILD, REPOSITORY, environment, execute, faulty, only_driver
 
 EXAMPLES = REPOSITORY / "examples"
 SAXPY = f"--kernel={EXAMPLES / 'saxpy.cl'}"
@@ -153,7 +154,9 @@ def test_lists_and_ramps_of_every_type_agree_with_numpy(bench, write, tmp_path):
             values.astype(dtype).tofile(tmp_path / f"{position}.bin")
             arguments.append(f"{name}[{len(values)}]:{text}")
             expected.append(f"{position}:file:{position}.bin")
-    write("keep.cl", f"kernel void keep({', '.join(f'global void* p{i}' for i in range(len(arguments)))}) {{}}")
+    write(
+        "keep.cl", f"kernel void keep({', '.join(f'global void* p{i}' for i in range(len(arguments)))}) {{}}"
+    )
     workload = {"kernel": "keep.cl", "global": 1, "args": arguments, "expect": expected}
 
     assert "unchecked" not in only_row(bench(write("keep.json", json.dumps(workload)), LAUNCH))
@@ -226,6 +229,18 @@ def test_includes_resolve_as_in_c(bench, write):
     only_row(bench(kernel, '--build_options=-I "far away" -Werror', "--expect=out:16321", *FILL_FLAGS))
 
 
+def test_guarded_headers_may_all_include_each_other(bench, write):
+    for number in range(40):
+        body = "".join(f'#include "{lower}.h"\n' for lower in range(number)) + f"enum {{ V{number} = 1 }};\n"
+        guard = f"// header\n#ifndef H{number}\n#define H{number}\n{body}#endif\n"
+        write(f"{number}.h", guard if number % 2 else f"#pragma once\n{body}")
+    write("again.h", "#ifndef AGAIN\n#define AGAIN\n#endif\n+ 1")
+    includes = '#ifdef NEVER\n#include "39.h"\n#else\n#include "38.h"\n#endif\n#include "39.h"\n'
+    value = 'V0 + V39\n#include "again.h"\n#include "again.h"\n'
+
+    only_row(bench(write("k.cl", includes + FILL.replace("VALUE", value)), "--expect=out:4", *FILL_FLAGS))
+
+
 def test_the_revision_follows_the_work_and_nothing_else(bench, write):
     def revision_of(*flags, folder="a", value="1", data=b"\0" * 32, saved=str.encode):
         write(f"{folder}/wert ä.h", saved(f"#define VALUE {value}\n"))
@@ -248,9 +263,10 @@ def test_the_revision_follows_the_work_and_nothing_else(bench, write):
 
 def test_a_build_error_shows_the_log_with_the_true_file_and_line(bench, write):
     write("bad.h", "\n\nint f() { return mistake; }\n")
-    message = refusal(bench(write("k.cl", '#include "bad.h"\nkernel void k() { slip; }\n#include "gone.h"')))
+    source = '#include "bad.h"\n#if 0\n#include "bad.h"\n#endif\nkernel void k() { slip; }'
+    message = refusal(bench(write("k.cl", source)))
 
-    for part in ("does not build", "bad.h:3:", "mistake", "k.cl:2:", "slip", 'cannot find "gone.h"'):
+    for part in ("does not build", "bad.h:3:", "mistake", "k.cl:5:", "slip"):
         assert part in message
 
 
@@ -316,6 +332,7 @@ def test_a_bad_flag_is_refused(bench, flags, cause):
         ("k.cl", "kernel void k(int a) {}", "int a"),
         ("k.cl", "kernel void k(read_only image2d_t i) {}", "has nothing for"),
         ("k.cl", '#define H "h.h"\n#include H', "name the file itself"),
+        ("k.cl", '#include "gone.h"', 'cannot find "gone.h"'),
         ("k.bin", b"\x7fELF" + bytes(99), "from another driver"),
         ("k.bin", "//\n.version 8.0\n.target sm_90\n", "from another driver"),
         ("k.spv", b"\x03\x02\x23\x07" + bytes(99), "cut short"),
@@ -349,12 +366,14 @@ def test_no_output_replaces_an_input(bench, tmp_path):
         assert (tmp_path / "own" / name).read_bytes() == (EXAMPLES / name).read_bytes()
 
 
-def test_a_saved_binary_computes_the_same(bench):
+def test_a_saved_binary_computes_the_same_unless_it_is_damaged(bench, write, tmp_path):
     from_source = only_row(bench(*SMALL_SAXPY, LAUNCH, "--save_binary=saxpy é.bin"))
     done = bench("--kernel=saxpy é.bin", *SMALL_SAXPY[1:], "--benchmark_dry_run")
 
     assert done.returncode == 0
     assert [row["digest"] for row in done.rows.values()] == [from_source["digest"]] * 4
+    cut = write("cut.bin", (tmp_path / "saxpy é.bin").read_bytes()[:1500])
+    assert "or is damaged" in refusal(bench(cut, *SMALL_SAXPY[1:]))
 
 
 @pytest.fixture
@@ -365,7 +384,9 @@ def saxpy_spirv(tmp_path):
     clang = translators[0].name.replace("llvm-spirv", "clang")
     options = ["-c", "-emit-llvm", "-target", "spir64", "-O2", EXAMPLES / "saxpy.cl", "-o", "saxpy.bc"]
     execute(clang, *options, cwd=tmp_path, check=True)
-    execute(translators[0], "--spirv-max-version=1.0", "saxpy.bc", "-o", "saxpy.spv", cwd=tmp_path, check=True)
+    execute(
+        translators[0], "--spirv-max-version=1.0", "saxpy.bc", "-o", "saxpy.spv", cwd=tmp_path, check=True
+    )
     return tmp_path / "saxpy.spv"
 
 
@@ -387,6 +408,7 @@ def test_spirv_on_a_driver_that_takes_it(bench, saxpy_spirv):
 
     assert done.returncode == 0
     assert [row["real_time"] > 0 for row in done.rows.values()] == [True] * 4
+    assert "2  global float*" in refusal(bench(f"--kernel={saxpy_spirv}", env=env))
     assert "from another driver" in refusal(bench("--kernel=theirs.bin", *flags))
 
 
@@ -413,5 +435,5 @@ def test_compare_tells_a_changed_output_from_a_changed_kernel(clgauge, write, tm
     assert (code, edited["verdict"]) == (3, "incomparable")
     code, corrupt = verdict("corrupt")
     assert (code, corrupt["verdict"]) == (1, "changed")
-    elsewhere = {"cwd": tmp_path / "old", "env": environment(), "text": True}
+    elsewhere = {"cwd": tmp_path / "old", "env": environment({"PATH": f"{BUILD}:{os.defpath}"}), "text": True}
     assert "kernel/fill/launch/wall" in subprocess.check_output(corrupt["reproduce"], shell=True, **elsewhere)
