@@ -30,8 +30,8 @@ cl_uint sorted_digest(cl_uint state) {
 constexpr Code one_line = {"build.cl", "offset", [](cl_uint value) { return value; }};
 constexpr Code large = {"build_large.cl", "sort_network", sorted_digest};
 
-// Times make_program() and the creation of its kernel. The check launches that kernel, and its output holds the
-// nonce: a driver that serves a stale program fails.
+// Times make_program() and the creation of its kernel. The check launches that kernel, and its output holds
+// the nonce: a driver that serves a stale program fails.
 class Build : public KernelWorkload<cl_uint> {
  public:
   explicit Build(Code code = one_line) : code_(code), source_(kernel_source(code.file)) {}
@@ -110,7 +110,8 @@ class FromSpirv : public Build {
 class InTwoSteps : public Cold {
  protected:
   void prepare() override {
-    if (info().handle.getInfo<CL_DEVICE_LINKER_AVAILABLE>() == CL_FALSE) throw Unsupported("the driver has no linker");
+    if (info().handle.getInfo<CL_DEVICE_LINKER_AVAILABLE>() == CL_FALSE)
+      throw Unsupported("the driver has no linker");
     Cold::prepare();
   }
 
@@ -143,13 +144,15 @@ class Link : public InTwoSteps {
 void add_rows(Family& family) {
   family.add<Cold>("source_cold", "Build a one-line kernel that no cache has seen, up to a kernel object.");
   family.add<Build>("source_cached", "Build a one-line kernel that the driver has built before.");
-  family.add<FromBinary>("binary", "Build that kernel from the driver's binary.");
-  family.add<FromSpirv>("spirv", "Build that kernel from SPIR-V that the driver has built before.");
-  family.add<ColdToFirstLaunch>("first_launch", "A cold build and the first finished launch, since drivers compile lazily.",
-                                one_line);
-  family.add<ColdToFirstLaunch>("large_first_launch", "The same for a sorting network of 672 unrolled exchanges.", large);
-  family.add<Compile>("compile", "clCompileProgram alone, cold, on the one-line kernel.");
-  family.add<Link>("link", "clLinkProgram on its result, up to a kernel object.");
+  family.add<FromBinary>("binary", "Build a one-line kernel from the driver's binary.");
+  family.add<FromSpirv>("spirv", "Build a one-line kernel from SPIR-V that the driver has built before.");
+  family.add<ColdToFirstLaunch>(
+      "first_launch", "A cold build and the first finished launch, since drivers compile lazily.", one_line);
+  family.add<ColdToFirstLaunch>(
+      "large_first_launch",
+      "A cold build and the first finished launch of a sorting network of 672 unrolled exchanges.", large);
+  family.add<Compile>("compile", "clCompileProgram alone, cold, on a one-line kernel.");
+  family.add<Link>("link", "clLinkProgram on a one-line kernel just compiled, up to a kernel object.");
 }
 
 const Registration registration("build", 1, {one_line.file, large.file}, add_rows);

@@ -35,8 +35,8 @@ constexpr std::array arithmetics = {
     Arithmetic{"fp16", "half precision", "half", "COUNTING", counting, "FLOP", "cl_khr_fp16", 2048},
     Arithmetic{"fp32", "single precision", "float", "COUNTING", counting, "FLOP"},
     Arithmetic{"fp64", "double precision", "double", "COUNTING", counting, "FLOP", "cl_khr_fp64"},
-    Arithmetic{"mixed", "single precision, each on an operand rounded to half", "float", "COUNTING_MIXED", counting,
-               "FLOP", "cl_khr_fp16", 2048},
+    Arithmetic{"mixed", "single precision, each on an operand rounded to half", "float", "COUNTING_MIXED",
+               counting, "FLOP", "cl_khr_fp16", 2048},
     Arithmetic{"int8", "8-bit integers", "uchar", "SQUARING", squaring<cl_uchar>, "op"},
     Arithmetic{"int16", "16-bit integers", "ushort", "SQUARING", squaring<cl_ushort>, "op"},
     Arithmetic{"int24", "24-bit integers, by mad24", "int", "COUNTING_24", counting, "op"},
@@ -59,22 +59,25 @@ class Peak : public KernelWorkload<cl_uint> {
     const unsigned pairs = (std::getenv("X_PAIRS") ? atoi(std::getenv("X_PAIRS")) : 4) * width;  // of scalars
     // A dot product has no vector form, so there the width is in more chains.
     const unsigned vector_width = arithmetic_.products_per_step == 1 ? width : 1;
-    const unsigned steps_per_round = std::getenv("X_STEPS") ? atoi(std::getenv("X_STEPS")) : info().by_shape(64 / width, 4U);
-    const cl::Kernel kernel =
-        shaped_kernel("compute.cl", "multiply_add", vector_width,
-                      fmt::format("-DT={} -DSTEP={} -DPAIRS={} -DSTARTS={} -DSTEPS_PER_ROUND={}", arithmetic_.type,
-                                  arithmetic_.device_step, pairs / vector_width, starts, steps_per_round));
+    const unsigned steps_per_round =
+        std::getenv("X_STEPS") ? atoi(std::getenv("X_STEPS")) : info().by_shape(64 / width, 4U);
+    const cl::Kernel kernel = shaped_kernel(
+        "compute.cl", "multiply_add", vector_width,
+        fmt::format("-DT={} -DSTEP={} -DPAIRS={} -DSTARTS={} -DSTEPS_PER_ROUND={}", arithmetic_.type,
+                    arithmetic_.device_step, pairs / vector_width, starts, steps_per_round));
 
     const std::size_t group = group_size(device(), kernel);
     const std::uint64_t products_per_step = std::uint64_t{2} * pairs * arithmetic_.products_per_step;
     const std::uint64_t steps =
-        divide_up(std::clamp<std::uint64_t>(n() / products_per_step / group, 64, arithmetic_.max_steps), 64) * 64;
+        divide_up(std::clamp<std::uint64_t>(n() / products_per_step / group, 64, arithmetic_.max_steps), 64) *
+        64;
     const std::size_t items = balanced_items(device(), kernel, n() / products_per_step / steps);
     declare({.items = 2 * products_per_step * steps * items, .item_unit = arithmetic_.unit});
 
     seeds_ = array_of<cl_int>(std::uint64_t{2} * starts * pairs, seed_at);
     output_ = Array<cl_uint>(device(), items);
-    launch_ = {with_arguments(kernel, output_, seeds_, 1, static_cast<cl_uint>(steps / steps_per_round)), items, group};
+    launch_ = {with_arguments(kernel, output_, seeds_, 1, static_cast<cl_uint>(steps / steps_per_round)),
+               items, group};
     for (unsigned pair = 0; pair < starts * pairs; ++pair) {
       expected_.at(pair / pairs) += end_of_pair(seed_at(pair), seed_at(starts * pairs + pair), steps);
     }
@@ -102,17 +105,22 @@ class Peak : public KernelWorkload<cl_uint> {
 class Roofline : public SummingWorkload<float> {
   void prepare() override {
     const std::uint64_t steps = axis("flops") / 2;
-    declare({.bytes = n() * sizeof(float), .working_set = n() * sizeof(float), .items = 2 * steps * n(), .item_unit = "FLOP"});
+    declare({.bytes = n() * sizeof(float),
+             .working_set = n() * sizeof(float),
+             .items = 2 * steps * n(),
+             .item_unit = "FLOP"});
     const auto value_at = [](std::uint64_t i) { return random_word(i) >> 30; };
     data_ = array_of<float>(n(), value_at);
     const unsigned width = device().natural_width();
-    const cl::Kernel kernel = shaped_kernel("compute_roofline.cl", "roofline", width, fmt::format("-DSTEPS={}", steps));
+    const cl::Kernel kernel =
+        shaped_kernel("compute_roofline.cl", "roofline", width, fmt::format("-DSTEPS={}", steps));
     const Tiles tiles(device(), kernel, n(), width, 16);
 
     // Whole numbers add exactly up to 2^24, so a chain rounds only in a very long tile.
     const double chain_length = tiles.sum_depth() * static_cast<double>(divide_up(steps, 8));
     tolerance_ = (3 * chain_length < 0x1p24 ? 64 : chain_length) * std::numeric_limits<float>::epsilon();
-    set_up_sums(tiles, tiles.sums<float>([=](std::uint64_t i) { return steps * value_at(i); }), kernel, data_, 1.0F);
+    set_up_sums(tiles, tiles.sums<float>([=](std::uint64_t i) { return steps * value_at(i); }), kernel, data_,
+                1.0F);
   }
 
   Array<float> data_;
@@ -121,7 +129,10 @@ class Roofline : public SummingWorkload<float> {
 void add_rows(Family& family) {
   const DeviceInfo& device = family.device();
   for (const Arithmetic& arithmetic : arithmetics) {
-    family.add<Peak>(arithmetic.name, fmt::format("About n multiply-adds in {}, in vectors of `width`.", arithmetic.description), arithmetic)
+    family
+        .add<Peak>(arithmetic.name,
+                   fmt::format("About n multiply-adds in {}, in vectors of `width`.", arithmetic.description),
+                   arithmetic)
         .on_device_clock()
         .over("width", {device.by_shape(4U, 16U)}, powers_of_two(0, 4))
         .over("n", {std::uint64_t{1} << device.by_shape(36, 29)})

@@ -45,10 +45,11 @@ class Tuned : public Problem {
 class Boost : public Problem {
   void prepare() override {
     Problem::prepare();
-    // Its GPU reduction passes sizes through a float and undersizes a scratch buffer, both harmless at multiples
-    // of 2^20. So we pad with values that do not count.
+    // Its GPU reduction passes sizes through a float and undersizes a scratch buffer, both harmless at
+    // multiples of 2^20. So we pad with values that do not count.
     constexpr std::uint64_t granule = 1 << 20;
-    const std::uint64_t padded = info().type != "cpu" && n() > granule ? divide_up(n(), granule) * granule : n();
+    const std::uint64_t padded =
+        info().type != "cpu" && n() > granule ? divide_up(n(), granule) * granule : n();
     if (padded >= std::uint64_t{1} << 31) throw Unsupported("Boost.Compute's indices have 32 bits");
     values_ = array_of<int>(padded, [size = n()](std::uint64_t i) { return i < size ? value_at(i) : 0; });
     buffer_ = boost::compute::buffer(values_.buffer()());
@@ -57,7 +58,8 @@ class Boost : public Problem {
 
   void submit() override {
     const auto first = boost::compute::make_buffer_iterator<int>(buffer_);
-    answer_ = boost::compute::count(first, first + static_cast<std::ptrdiff_t>(values_.size()), wanted, queue_);
+    answer_ =
+        boost::compute::count(first, first + static_cast<std::ptrdiff_t>(values_.size()), wanted, queue_);
   }
 
   void wait() override {}
@@ -79,14 +81,16 @@ class OnHost : public Problem {
 };
 
 void add_rows(Family& family) {
-  family.add<Boost>("boost", "How often 4 occurs among n ints on the device, by Boost.Compute's count.")
+  family.add<Boost>("boost", "Count the 4s among n ints on the device, by Boost.Compute.")
       .over("n", family.sizes(), family.all_sizes())
       .limited_by("memory");
-  family.add<Tuned>("tuned", "The same by one launch, with a count for each work-group added on the host.")
+  family
+      .add<Tuned>("tuned",
+                  "Count the 4s among n ints on the device in one launch, and add up its groups on the host.")
       .on_both_clocks()
       .over("n", family.sizes(), family.all_sizes())
       .limited_by("memory");
-  family.add<OnHost>("host", "The same by std::count on one core of the host.")
+  family.add<OnHost>("host", "Count the 4s among n ints by std::count, on one core of the host.")
       .over("n", {1 << 10, 1 << 16, 1 << 20, 1 << 24}, family.all_sizes());
 }
 

@@ -17,7 +17,8 @@ class Problem : public Workload {
   void poison() override { answer_.reset(); }
 
   void check() override {
-    if (answer_ != expected()) throw Failure("wrong answer: counted {}, expected {}", answer_.value_or(0), expected());
+    if (answer_ != expected())
+      throw Failure("wrong answer: counted {}, expected {}", answer_.value_or(0), expected());
     report("count", static_cast<double>(expected()));
   }
 
@@ -26,7 +27,8 @@ class Problem : public Workload {
       std::atomic<std::uint64_t> total = 0;
       for_each_chunk(n(), chunk_bytes / sizeof(int), [&](const Chunk& chunk) {
         std::uint64_t matches = 0;
-        for (std::uint64_t i = chunk.begin; i < chunk.begin + chunk.size; ++i) matches += value_at(i) == wanted ? 1 : 0;
+        for (std::uint64_t i = chunk.begin; i < chunk.begin + chunk.size; ++i)
+          matches += value_at(i) == wanted ? 1 : 0;
         total += matches;
       });
       expected_ = total.load();

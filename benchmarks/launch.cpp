@@ -6,7 +6,8 @@ namespace {
 
 constexpr std::size_t batch_length = 100;
 
-// Times `length` launches of an empty kernel. To check, it sends as many that do leave a mark down the same path.
+// Times `length` launches of an empty kernel. To check, it sends as many that do leave a mark down the same
+// path.
 class EmptyLaunches : public Workload {
  public:
   explicit EmptyLaunches(std::size_t length = 1) : length_(length) {}
@@ -84,7 +85,8 @@ class EventChain : public EmptyLaunches {
     std::vector<cl::Event> previous;
     for (const Launch& launch : launches) {
       cl::Event done;
-      queue().enqueueNDRangeKernel(launch.kernel, cl::NullRange, launch.global, launch.local, &previous, &done);
+      queue().enqueueNDRangeKernel(launch.kernel, cl::NullRange, launch.global, launch.local, &previous,
+                                   &done);
       previous = {done};
     }
   }
@@ -148,7 +150,8 @@ class SharedVirtualMemory : public Workload {
 
   void prepare() override {
     cl_device_svm_capabilities capabilities = 0;  // stays so on OpenCL 1.2, where the query fails
-    clGetDeviceInfo(info().handle(), CL_DEVICE_SVM_CAPABILITIES, sizeof(capabilities), &capabilities, nullptr);
+    clGetDeviceInfo(info().handle(), CL_DEVICE_SVM_CAPABILITIES, sizeof(capabilities), &capabilities,
+                    nullptr);
     if (capabilities == 0) throw Unsupported("the device has no shared virtual memory");
     marks_.reset(static_cast<cl_uint*>(clSVMAlloc(device().context()(), CL_MEM_READ_WRITE, bytes, 0)),
                  [context = device().context()](cl_uint* marks) { clSVMFree(context(), marks); });
@@ -177,20 +180,26 @@ class SharedVirtualMemory : public Workload {
 };
 
 void add_rows(Family& family) {
-  family.add<EmptyLaunches>("roundtrip", "Enqueue an empty kernel over 4x4 with the local size given, and finish.");
-  family.add<DriverLocalSize>("driver_local_size", "The same, with the local size left to the driver.");
+  family.add<EmptyLaunches>("roundtrip",
+                            "Enqueue an empty kernel over 4x4 with the local size given, and finish.");
+  family.add<DriverLocalSize>("driver_local_size",
+                              "Enqueue an empty kernel with the local size left to the driver, and finish.");
   family.add<WaitOnEvent>("wait_event", "Enqueue an empty kernel, and wait on its event.");
   family.add<EnqueueAlone>("enqueue", "The call that enqueues an empty kernel on an idle queue, alone.");
   family.add<EmptyLaunches>("queued_to_start", "From enqueueing an empty kernel until the device starts it.")
       .between(CL_PROFILING_COMMAND_QUEUED, CL_PROFILING_COMMAND_START);
   family.add<EmptyLaunches>("start_to_end", "An empty kernel's time on the device.").on_device_clock();
   family.add<EmptyLaunches>("batch", "Enqueue an empty kernel 100 times, and finish once.", batch_length);
-  family.add<SwitchKernels>("switch_kernels", "That batch, alternating between two kernels.", batch_length);
-  family.add<EventChain>("event_chain", "That batch, each launch waiting on the event of the one before.", batch_length);
-  family.add<OwnQueues>("out_of_order", "That batch on an out-of-order queue.", 1, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
-  family.add<OwnQueues>("four_queues", "That batch, dealt out to four queues.", 4, 0);
+  family.add<SwitchKernels>("switch_kernels", "100 launches that alternate between two empty kernels.",
+                            batch_length);
+  family.add<EventChain>("event_chain", "100 empty launches, each waiting on the event of the one before.",
+                         batch_length);
+  family.add<OwnQueues>("out_of_order", "100 empty launches on an out-of-order queue.", 1,
+                        CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+  family.add<OwnQueues>("four_queues", "100 empty launches, dealt out to four queues.", 4, 0);
   family.add<SetArguments>("set_arguments", "Set 8 buffers and 8 scalars as arguments, launch and finish.");
-  family.add<SharedVirtualMemory>("svm", "Launch a kernel that writes 64 bytes of shared virtual memory, and finish.");
+  family.add<SharedVirtualMemory>(
+      "svm", "Launch a kernel that writes 64 bytes of shared virtual memory, and finish.");
 }
 
 const Registration registration("launch", 1, {"launch.cl"}, add_rows);

@@ -15,7 +15,8 @@ class Setup : public Workload {
   static void prove(const cl::CommandQueue& queue, const cl::Program& program) {
     std::array<cl_uint, work_items> marks{};
     poison_values<cl_uint>(marks);
-    const cl::Buffer buffer(queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_COPY_HOST_PTR, sizeof(marks), marks.data());
+    const cl::Buffer buffer(queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_COPY_HOST_PTR, sizeof(marks),
+                            marks.data());
     over_4x4(with_arguments(cl::Kernel(program, "mark"), buffer)).enqueue(queue);
     queue.enqueueReadBuffer(buffer, CL_TRUE, 0, sizeof(marks), marks.data());
     expect(std::span<cl_uint>(marks), marked);
@@ -40,7 +41,8 @@ class Rebuild : public Setup {
   void before_trial() override { program_ = cl::Program(); }
 
   void submit() override {
-    program_ = from_binary_ ? build_binary(device().context(), binary_) : build_source(device().context(), source_);
+    program_ =
+        from_binary_ ? build_binary(device().context(), binary_) : build_source(device().context(), source_);
     enqueue(over_4x4(cl::Kernel(program_, "empty")));
   }
 
@@ -77,11 +79,14 @@ class FirstQuery : public Setup {
 };
 
 void add_rows(Family& family) {
-  family.add<Rebuild>("rebuild_source", "Build the same source again, create its kernel, launch and finish.", false);
-  family.add<Rebuild>("rebuild_binary", "The same from the driver's binary.", true);
+  family.add<Rebuild>("rebuild_source", "Build the same source again, create its kernel, launch and finish.",
+                      false);
+  family.add<Rebuild>("rebuild_binary",
+                      "Build the driver's binary again, create its kernel, launch and finish.", true);
   family.add<CreateQueue>("create_queue", "Create a command queue.");
   family.add<CreateContext>("create_context", "Create a context, beside one that exists.");
-  family.add<FirstQuery>("first_query", "The process's first platform query, which loads every driver; one trial.");
+  family.add<FirstQuery>("first_query",
+                         "The process's first platform query, which loads every driver; one trial.");
 }
 
 const Registration registration("launch", 0, {}, add_rows);

@@ -14,11 +14,13 @@ class Gather : public SummingWorkload<cl_uint> {
  protected:
   template <typename Function>
   void set_up(const char* name, std::uint64_t reads, cl_ulong parameter, const Function& place_of) {
-    declare({.bytes = reads * sizeof(cl_uint), .working_set = n() * sizeof(cl_uint), .is_slow = n() > 1 << 22});
+    declare(
+        {.bytes = reads * sizeof(cl_uint), .working_set = n() * sizeof(cl_uint), .is_slow = n() > 1 << 22});
     data_ = array_of<cl_uint>(n(), word_at);
     const cl::Kernel kernel = shaped_kernel("memory_access.cl", name, device().natural_width());
     const Tiles tiles(device(), kernel, reads, 1, 16);
-    set_up_sums(tiles, tiles.sums<cl_uint>([&](std::uint64_t i) { return word_at(place_of(i)); }), kernel, data_, parameter);
+    set_up_sums(tiles, tiles.sums<cl_uint>([&](std::uint64_t i) { return word_at(place_of(i)); }), kernel,
+                data_, parameter);
   }
 
  private:
@@ -52,7 +54,8 @@ class Local : public KernelWorkload<cl_uint> {
     const cl::Kernel kernel = shaped_kernel("memory_access.cl", "read_local", width);
     const std::size_t group = group_size(device(), kernel);
     const std::uint64_t per_round = std::uint64_t{window} * width;
-    const auto rounds = static_cast<cl_uint>(std::clamp<std::uint64_t>(n() / per_round / group, 1, info().by_shape(64, 4096)));
+    const auto rounds = static_cast<cl_uint>(
+        std::clamp<std::uint64_t>(n() / per_round / group, 1, info().by_shape(64, 4096)));
     const std::size_t items = balanced_items(device(), kernel, n() / per_round / rounds);
     declare({.bytes = items * rounds * per_round * sizeof(cl_uint), .is_slow = n() > 1 << 26});
 
@@ -62,11 +65,13 @@ class Local : public KernelWorkload<cl_uint> {
 
     std::vector<cl_uint> window_sums(starts);
     for (std::uint64_t start = 0; start < starts; ++start) {
-      for (cl_uint i = 0; i < per_round; ++i) window_sums[start] += (i / width % 4 * 2 + 1) * word_at(start * width + i);
+      for (cl_uint i = 0; i < per_round; ++i)
+        window_sums[start] += (i / width % 4 * 2 + 1) * word_at(start * width + i);
     }
     expected_.resize(group);
     for (std::size_t item = 0; item < group; ++item) {
-      for (std::size_t round = 0; round < rounds; ++round) expected_[item] += window_sums[(item + round * advance) % starts];
+      for (std::size_t round = 0; round < rounds; ++round)
+        expected_[item] += window_sums[(item + round * advance) % starts];
     }
   }
 
@@ -91,8 +96,8 @@ class Image : public SummingWorkload<cl_uint> {
     const std::size_t width = std::size_t{1} << width_bits;
     const std::size_t height = divide_up(n(), channels * width * band) * band;
     const std::uint64_t bytes = width * height * channels * sizeof(float);
-    if (width > handle.getInfo<CL_DEVICE_IMAGE2D_MAX_WIDTH>() || height > handle.getInfo<CL_DEVICE_IMAGE2D_MAX_HEIGHT>() ||
-        bytes > info().max_allocation_bytes) {
+    if (width > handle.getInfo<CL_DEVICE_IMAGE2D_MAX_WIDTH>() ||
+        height > handle.getInfo<CL_DEVICE_IMAGE2D_MAX_HEIGHT>() || bytes > info().max_allocation_bytes) {
       throw Unsupported("an image of {}x{} is past the device's limit", width, height);
     }
     declare({.bytes = bytes, .working_set = bytes});
@@ -102,9 +107,11 @@ class Image : public SummingWorkload<cl_uint> {
     const Tiles tiles(device(), kernel, width * height, 1, 4);
     const auto pixel_sum = [=](std::uint64_t i) {
       const std::uint64_t column = i / band;
-      const std::uint64_t pixel = (((column >> width_bits) * band + i % band) << width_bits) + (column & (width - 1));
+      const std::uint64_t pixel =
+          (((column >> width_bits) * band + i % band) << width_bits) + (column & (width - 1));
       cl_uint sum = 0;
-      for (std::size_t k = 0; k < channels; ++k) sum += std::bit_cast<cl_uint>(channel_at(pixel * channels + k));
+      for (std::size_t k = 0; k < channels; ++k)
+        sum += std::bit_cast<cl_uint>(channel_at(pixel * channels + k));
       return sum;
     };
     set_up_sums(tiles, tiles.sums<cl_uint>(pixel_sum), kernel, image_, width_bits);
@@ -114,11 +121,13 @@ class Image : public SummingWorkload<cl_uint> {
   void write_image(std::size_t width, std::size_t height) {
     image_ = cl::Image2D(device().context(), CL_MEM_READ_ONLY, {CL_RGBA, CL_FLOAT}, width, height);
     const std::size_t row = width * channels;
-    const std::size_t slab_rows = std::min(height, divide_up(worker_count() * chunk_bytes / sizeof(float), row));
+    const std::size_t slab_rows =
+        std::min(height, divide_up(worker_count() * chunk_bytes / sizeof(float), row));
     std::vector<float> slab(slab_rows * row);
     for (std::size_t top = 0; top < height; top += slab_rows) {
       generate(std::span(slab), [=](std::uint64_t i) { return channel_at(top * row + i); });
-      queue().enqueueWriteImage(image_, CL_TRUE, {0, top, 0}, {width, std::min(slab_rows, height - top), 1}, 0, 0, slab.data());
+      queue().enqueueWriteImage(image_, CL_TRUE, {0, top, 0}, {width, std::min(slab_rows, height - top), 1},
+                                0, 0, slab.data());
     }
   }
 
@@ -141,7 +150,8 @@ class Atomics : public KernelWorkload<cl_uint> {
 
   // The bins start from poison, which is -1.
   void check() override {
-    output_.expect([&](std::uint64_t bin) { return submissions_since_poison() * ((n() + bins - 1 - bin) / bins) - 1; });
+    output_.expect(
+        [&](std::uint64_t bin) { return submissions_since_poison() * ((n() + bins - 1 - bin) / bins) - 1; });
   }
 
   const char* kernel_;
@@ -168,10 +178,15 @@ void add_rows(Family& family) {
       .on_device_clock()
       .over("n", by_shape(28, 24))
       .limited_by("memory");
-  family.add<Atomics>("atomic_global", "n atomic increments, spread over 1,024 words of global memory.", "increment_global")
+  family
+      .add<Atomics>("atomic_global", "n atomic increments, spread over 1,024 words of global memory.",
+                    "increment_global")
       .on_device_clock()
       .over("n", by_shape(24, 20));
-  family.add<Atomics>("atomic_local", "The same in each work-group's local memory.", "increment_local")
+  family
+      .add<Atomics>("atomic_local",
+                    "n atomic increments, spread over 1,024 words of each group's local memory.",
+                    "increment_local")
       .on_device_clock()
       .over("n", by_shape(30, 22));
 }

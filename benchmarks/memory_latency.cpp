@@ -9,21 +9,24 @@ namespace {
 
 class Latency : public KernelWorkload<cl_uint> {
   // Modulo a power of two, this visits every line before it repeats, in an order that no prefetcher follows.
-  [[nodiscard]] cl_uint line_after(cl_uint line) const { return (line * 1664525 + 1013904223) & (lines_ - 1); }
+  [[nodiscard]] cl_uint line_after(cl_uint line) const {
+    return (line * 1664525 + 1013904223) & (lines_ - 1);
+  }
 
   void prepare() override {
     const std::uint64_t bytes = axis("bytes");
     words_per_line_ = info().by_shape(32U, 16U);
     lines_ = static_cast<cl_uint>(bytes / sizeof(cl_uint) / words_per_line_);
-    // A small set needs many laps, since a GPU empties its first cache at each launch. Odd, so that no trial ends
-    // where it began.
+    // A small set needs many laps, since a GPU empties its first cache at each launch. Odd, so that no trial
+    // ends where it began.
     const cl_uint timed_hops = bytes <= 256 << 10 ? (1 << 16) + 1 : (1 << 13) + 1;
     declare({.items = timed_hops, .item_unit = "load", .is_slow = true});
 
     require_memory(info(), bytes);
-    next_ = array_of<cl_uint>(bytes / sizeof(cl_uint), [&, shift = std::countr_zero(words_per_line_)](std::uint64_t i) {
-      return line_after(static_cast<cl_uint>(i >> shift)) << shift;
-    });
+    next_ = array_of<cl_uint>(bytes / sizeof(cl_uint),
+                              [&, shift = std::countr_zero(words_per_line_)](std::uint64_t i) {
+                                return line_after(static_cast<cl_uint>(i >> shift)) << shift;
+                              });
     output_ = Array<cl_uint>(device(), 1);
     launch_ = {device().kernel("memory_latency.cl", "chase"), 1, 1};
 

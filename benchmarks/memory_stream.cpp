@@ -12,12 +12,15 @@ float b_at(std::uint64_t index) { return static_cast<float>(random_word(index) >
 
 constexpr float factor = 3;
 
-Work streaming(std::uint64_t n, std::uint64_t arrays) { return {.bytes = arrays * n * 4, .working_set = arrays * n * 4}; }
+Work streaming(std::uint64_t n, std::uint64_t arrays) {
+  return {.bytes = arrays * n * 4, .working_set = arrays * n * 4};
+}
 
 // out = a_weight * a + b_weight * b
 class Stream : public KernelWorkload<float> {
  public:
-  Stream(const char* kernel, float a_weight, float b_weight) : kernel_(kernel), a_weight_(a_weight), b_weight_(b_weight) {}
+  Stream(const char* kernel, float a_weight, float b_weight)
+      : kernel_(kernel), a_weight_(a_weight), b_weight_(b_weight) {}
 
  private:
   void prepare() override {
@@ -49,7 +52,10 @@ class Dot : public SummingWorkload<float> {
     const cl::Kernel kernel = shaped_kernel("memory_stream.cl", "stream_dot", width, store_option());
     const Tiles tiles(device(), kernel, n(), width, 4);
     tolerance_ = tiles.sum_depth() * std::numeric_limits<float>::epsilon();
-    set_up_sums(tiles, tiles.sums<float>([](std::uint64_t i) { return static_cast<std::int64_t>(a_at(i) * b_at(i)); }), kernel, a_, b_);
+    set_up_sums(tiles, tiles.sums<float>([](std::uint64_t i) {
+      return static_cast<std::int64_t>(a_at(i) * b_at(i));
+    }),
+                kernel, a_, b_);
   }
 
   Array<float> a_, b_;
@@ -74,9 +80,9 @@ void add_rows(Family& family) {
     variant.on_device_clock().over("n", {family.uncached_size()}, family.all_sizes()).limited_by("memory");
   };
   add_sizes(family.add<Stream>("copy", "STREAM's copy over n floats.", "stream_copy", 1.0F, 0.0F));
-  add_sizes(family.add<Stream>("scale", "STREAM's scale.", "stream_scale", factor, 0.0F));
-  add_sizes(family.add<Stream>("add", "STREAM's add.", "stream_sum", 1.0F, 1.0F));
-  add_sizes(family.add<Stream>("triad", "STREAM's triad.", "stream_triad", 1.0F, factor));
+  add_sizes(family.add<Stream>("scale", "STREAM's scale over n floats.", "stream_scale", factor, 0.0F));
+  add_sizes(family.add<Stream>("add", "STREAM's add over n floats.", "stream_sum", 1.0F, 1.0F));
+  add_sizes(family.add<Stream>("triad", "STREAM's triad over n floats.", "stream_triad", 1.0F, factor));
   add_sizes(family.add<Dot>("dot", "The dot product of two arrays, to one sum for each work-group."));
   family.add<Read>("read", "Read n words in vectors of `width`: the peak for memory.")
       .on_device_clock()

@@ -44,7 +44,9 @@ void record_on_host(const Extent& extent, cl_ulong* records) {
   triple_loop(extent, [&](cl_ulong x, cl_ulong y, cl_ulong z) { *records++ = record_of(x, y, z); });
 }
 
-Work work_of(std::uint64_t n) { return {.working_set = n * sizeof(cl_ulong), .items = n, .item_unit = "item"}; }
+Work work_of(std::uint64_t n) {
+  return {.working_set = n * sizeof(cl_ulong), .items = n, .item_unit = "item"};
+}
 
 class OnDevice : public KernelWorkload<cl_ulong> {
  public:
@@ -124,14 +126,19 @@ class OnHost : public Workload {
 };
 
 void add_rows(Family& family) {
-  const Values sizes = {24, 1 << 24};
+  const Values sizes = {24, 1 << 15, 1 << 24};
   const Values all_sizes = powers_of_two(9, 24, 3);
-  family.add<OnDevice>("1d", "Each of n work-items records its coordinates; the driver picks the local size.", 1)
+  family
+      .add<OnDevice>("1d", "Each of n work-items records its coordinates; the driver picks the local size.",
+                     1)
       .over("n", sizes, all_sizes);
-  family.add<OnDevice>("2d", "The same over a rectangle, from 6x4 to 4096x4096.", 2).over("n", sizes, all_sizes);
-  family.add<OnDevice>("3d", "The same over a box, from 4x3x2 to 256x256x256.", 3).over("n", sizes, all_sizes);
+  family.add<OnDevice>("2d", "Work-items record their coordinates in a rectangle, from 6x4 to 4096x4096.", 2)
+      .over("n", sizes, all_sizes);
+  family.add<OnDevice>("3d", "Work-items record their coordinates in a box, from 4x3x2 to 256x256x256.", 3)
+      .over("n", sizes, all_sizes);
   family.add<Printing>("printf", "Each of 4x3x2 work-items prints its coordinates.");
-  family.add<OnHost>("host", "The box as a triple loop on one core of the host.").over("n", sizes, all_sizes);
+  family.add<OnHost>("host", "A triple loop records the coordinates in a box, on one core of the host.")
+      .over("n", sizes, all_sizes);
 }
 
 const Registration registration("ndrange", 1, {"ndrange.cl", "ndrange_printf.cl"}, add_rows);

@@ -25,7 +25,8 @@ class OnDevice : public Problem {
     const cl::Kernel kernel = device().kernel("pi.cl", kernel_name(), build_options());
     tiles_ = method_ == Method::one_group
                  ? Tiles::single(std::min<std::size_t>(256, device().group_limit(kernel)), n())
-                 : Tiles(device(), kernel, n(), method_ == Method::tuned ? width() * terms_per_division : 1, Tiles::any_depth);
+                 : Tiles(device(), kernel, n(), method_ == Method::tuned ? width() * terms_per_division : 1,
+                         Tiles::any_depth);
     sums_ = PartialSums<Real>(device(), tiles_.count());
     launch_ = launch_into(kernel, sums_.buffer());
   }
@@ -41,7 +42,9 @@ class OnDevice : public Problem {
 
   // Each partial sum on its own: in the total of a long float sum, a lost one could pass for rounding.
   void check() override {
-    const auto expected = [&](std::uint64_t tile) { return reference_sum(tiles_.begin(tile), tiles_.end(tile), n()); };
+    const auto expected = [&](std::uint64_t tile) {
+      return reference_sum(tiles_.begin(tile), tiles_.end(tile), n());
+    };
     sums_.expect(expected, roundings_in_tile() * std::numeric_limits<Real>::epsilon());
     check_total();
   }
@@ -52,7 +55,8 @@ class OnDevice : public Problem {
 
   [[nodiscard]] std::string build_options() const {
     // Without a shape, a group has many work-items on any device.
-    return fmt::format("{} -DREAL={} -DRUN={}", method_ == Method::one_group ? "" : device().shape_options(width()),
+    return fmt::format("{} -DREAL={} -DRUN={}",
+                       method_ == Method::one_group ? "" : device().shape_options(width()),
                        is_fp64 ? "double" : "float", terms_per_division);
   }
 
@@ -113,13 +117,24 @@ void add_rows(Family& family) {
   using Fp64 = OnDevice<double>;
   family.add<Fp64>("one_group", "Pi from n terms in fp64, on 256 work-items in one group.", Method::one_group)
       .over("n", {1 << 20}, {1 << 16, 1 << 24});
-  over_sizes(family.add<Fp64>("plain", "On the whole device, with one division a term.", Method::plain), family);
-  over_sizes(family.add<Fp64>("tuned", "Every term still evaluated, 64 sharing a division.", Method::tuned).on_both_clocks(),
+  over_sizes(
+      family.add<Fp64>("plain", "Pi from n terms in fp64 on the whole device, with one division a term.",
+                       Method::plain),
+      family);
+  over_sizes(family
+                 .add<Fp64>("tuned", "Pi from n terms in fp64, each evaluated, with 64 sharing a division.",
+                            Method::tuned)
+                 .on_both_clocks(),
              family);
-  over_sizes(family.add<OnDevice<float>>("fp32", "The tuned kernel in single precision.", Method::tuned), family);
-  family.add<FromScratch>("from_scratch", "A new context, a cached build, the tuned launch, the read and the sum.")
+  over_sizes(family.add<OnDevice<float>>("fp32", "Pi from n terms by the tuned kernel in single precision.",
+                                         Method::tuned),
+             family);
+  family
+      .add<FromScratch>("from_scratch",
+                        "Pi from nothing: a context, a cached build, a launch, a read and a sum.")
       .over("n", {1 << 24});
-  family.add<OnHost>("host", "A plain loop on one core of the host.").over("n", {1 << 20}, {1 << 16, 1 << 24});
+  family.add<OnHost>("host", "Pi from n terms in a plain loop, on one core of the host.")
+      .over("n", {1 << 20}, {1 << 16, 1 << 24});
 }
 
 const Registration registration("pi", 1, {"pi.cl"}, add_rows);

@@ -24,6 +24,11 @@ class Transfer : public Workload {
     }
   }
 
+  // Where the device shares the host's memory, a transfer is a copy that the cache may hold.
+  void declare_copy() {
+    declare({.bytes = array_.bytes(), .working_set = info().shares_host_memory ? 2 * array_.bytes() : 0});
+  }
+
   Array<cl_uint> array_;
   std::span<cl_uint> host_;
 
@@ -39,7 +44,7 @@ class Copy : public Transfer {
  protected:
   void prepare() override {
     allocate(memory_);
-    declare({.bytes = array_.bytes()});
+    declare_copy();
   }
 
   Memory memory_;
@@ -55,7 +60,9 @@ class Write : public Copy {
   }
 
   // Even a blocking write may return before the data is on the device, so a trial ends with a finish.
-  void submit() override { queue().enqueueWriteBuffer(array_.buffer(), blocking_, 0, array_.bytes(), host_.data()); }
+  void submit() override {
+    queue().enqueueWriteBuffer(array_.buffer(), blocking_, 0, array_.bytes(), host_.data());
+  }
   void poison() override { array_.poison(); }
   void check() override { array_.expect(word_at); }
 };
@@ -68,7 +75,9 @@ class Read : public Copy {
     array_.generate(word_at);
   }
 
-  void submit() override { queue().enqueueReadBuffer(array_.buffer(), blocking_, 0, array_.bytes(), host_.data()); }
+  void submit() override {
+    queue().enqueueReadBuffer(array_.buffer(), blocking_, 0, array_.bytes(), host_.data());
+  }
   void wait() override {
     if (blocking_ == CL_FALSE) queue().finish();
   }
@@ -91,7 +100,7 @@ class ThroughMapping : public Transfer {
   void prepare() override {
     allocate(Memory::pageable, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR);
     // Where the device shares the host's memory, mapping moves nothing, and a rate would be fiction.
-    if (timed_ == Step::copy || !info().shares_host_memory) declare({.bytes = array_.bytes()});
+    if (timed_ == Step::copy || !info().shares_host_memory) declare_copy();
   }
 
   void before_trial() override {
@@ -108,7 +117,8 @@ class ThroughMapping : public Transfer {
   }
 
   void map_for(cl_map_flags flags) {
-    mapped_ = static_cast<cl_uint*>(queue().enqueueMapBuffer(array_.buffer(), CL_TRUE, flags, 0, array_.bytes()));
+    mapped_ =
+        static_cast<cl_uint*>(queue().enqueueMapBuffer(array_.buffer(), CL_TRUE, flags, 0, array_.bytes()));
   }
 
   cl_uint* mapped_ = nullptr;
@@ -220,25 +230,36 @@ class WriteAndKernel : public Transfer {
 
 template <typename Direction>
 void add_copies(Family& family, const char* name, const char* call) {
-  for (const auto& [memory, kind] : {std::pair(Memory::pageable, "pageable"), std::pair(Memory::pinned, "pinned")}) {
+  for (const auto& [memory, kind] :
+       {std::pair(Memory::pageable, "pageable"), std::pair(Memory::pinned, "pinned")}) {
     over_sizes(family.add<Direction>(fmt::format("{}_{}", name, kind),
-                                     fmt::format("A blocking {} with {} host memory.", call, kind), memory, CL_TRUE));
-    over_sizes(family.add<Direction>(fmt::format("{}_{}_async", name, kind), "The same, not blocking, and then a finish.",
-                                     memory, CL_FALSE),
-               {1, 1 << 25});
+                                     fmt::format("A blocking {} with {} host memory.", call, kind), memory,
+                                     CL_TRUE));
+    over_sizes(
+        family.add<Direction>(fmt::format("{}_{}_async", name, kind),
+                              fmt::format("A non-blocking {} with {} host memory, and a finish.", call, kind),
+                              memory, CL_FALSE),
+        {1, 1 << 25});
   }
 }
 
 void add_rows(Family& family) {
   add_copies<Write>(family, "write", "clEnqueueWriteBuffer");
   add_copies<Read>(family, "read", "clEnqueueReadBuffer");
-  over_sizes(family.add<ReadMapped>("map", "Map for reading a buffer that the device has written.", Step::map), {1, 1 << 25});
-  over_sizes(family.add<WriteMapped>("unmap", "Unmap a buffer that was mapped for writing, and finish.", Step::unmap),
+  over_sizes(
+      family.add<ReadMapped>("map", "Map for reading a buffer that the device has written.", Step::map),
+      {1, 1 << 25});
+  over_sizes(family.add<WriteMapped>("unmap", "Unmap a buffer that was mapped for writing, and finish.",
+                                     Step::unmap),
              {1, 1 << 25});
   over_sizes(family.add<ReadMapped>("read_mapped", "memcpy out of a mapped buffer.", Step::copy), {1 << 25});
   over_sizes(family.add<WriteMapped>("write_mapped", "memcpy into a mapped buffer.", Step::copy), {1 << 25});
-  family.add<WriteAndKernel>("no_overlap", "A kernel and an unrelated write, on one queue.", false).over("n", {1 << 23});
-  family.add<WriteAndKernel>("overlap", "The same on two queues, where the device may overlap them.", true).over("n", {1 << 23});
+  family.add<WriteAndKernel>("no_overlap", "A kernel and an unrelated write, on one queue.", false)
+      .over("n", {1 << 23});
+  family
+      .add<WriteAndKernel>(
+          "overlap", "A kernel and an unrelated write, on two queues that the device may overlap.", true)
+      .over("n", {1 << 23});
 }
 
 const Registration registration("transfer", 1, {"transfer.cl"}, add_rows);

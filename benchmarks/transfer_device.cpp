@@ -11,7 +11,9 @@ class DeviceCopy : public Workload {
     target_ = Array<cl_uint>(device(), n());
   }
 
-  void submit() override { queue().enqueueCopyBuffer(source_.buffer(), target_.buffer(), 0, 0, source_.bytes(), nullptr, event()); }
+  void submit() override {
+    queue().enqueueCopyBuffer(source_.buffer(), target_.buffer(), 0, 0, source_.bytes(), nullptr, event());
+  }
   void poison() override { target_.poison(); }
   void check() override { target_.expect(word_at); }
 
@@ -27,7 +29,9 @@ class Fill : public Workload {
 
   // A new pattern each time, so that no earlier fill can pass for this one.
   void before_trial() override { pattern_ = word_at(++trial_); }
-  void submit() override { queue().enqueueFillBuffer(array_.buffer(), pattern_, 0, array_.bytes(), nullptr, event()); }
+  void submit() override {
+    queue().enqueueFillBuffer(array_.buffer(), pattern_, 0, array_.bytes(), nullptr, event());
+  }
   void poison() override { array_.poison(); }
   void check() override {
     array_.expect([&](std::uint64_t) { return pattern_; });
@@ -55,10 +59,14 @@ class Create : public Fill {
 
 void add_rows(Family& family) {
   const Values sizes = {1, 1 << 18, family.uncached_size()};
-  over_sizes(family.add<DeviceCopy>("copy", "clEnqueueCopyBuffer; the rate has the bytes read and those written."), sizes)
+  over_sizes(
+      family.add<DeviceCopy>("copy", "clEnqueueCopyBuffer; the rate has the bytes read and those written."),
+      sizes)
       .on_device_clock()
       .limited_by("memory");
-  over_sizes(family.add<Fill>("fill", "clEnqueueFillBuffer with a 4-byte pattern."), sizes).on_device_clock().limited_by("memory");
+  over_sizes(family.add<Fill>("fill", "clEnqueueFillBuffer with a 4-byte pattern."), sizes)
+      .on_device_clock()
+      .limited_by("memory");
   over_sizes(family.add<Create>("create", "Create a buffer, fill it for the first time, and finish."));
 }
 

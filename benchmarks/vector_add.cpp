@@ -37,7 +37,9 @@ class SingleItemGroups : public OnDevice {
 class Tuned : public OnDevice {
  protected:
   virtual Work work() { return work_of(n()); }
-  virtual cl::Kernel kernel() { return shaped_kernel("vector_add.cl", "add", device().natural_width(), store_option()); }
+  virtual cl::Kernel kernel() {
+    return shaped_kernel("vector_add.cl", "add", device().natural_width(), store_option());
+  }
 
   void prepare() override {
     allocate(work(), n());
@@ -84,7 +86,8 @@ class WithTransfers : public Tuned {
 
 class Boost : public OnDevice {
   void prepare() override {
-    // Its work sizes pass through a float, which loses elements of a large array unless the size divides evenly.
+    // Its work sizes pass through a float, which loses elements of a large array unless the size divides
+    // evenly.
     const std::uint64_t granule = 128 * (info().type == "cpu" ? info().compute_units : 1);
     const std::uint64_t padded = n() > 1 << 22 ? divide_up(n(), granule) * granule : n();
     if (padded >= std::uint64_t{1} << 31) throw Unsupported("Boost.Compute's indices have 32 bits");
@@ -94,7 +97,9 @@ class Boost : public OnDevice {
   }
 
   void submit() override {
-    const auto begin = [&](std::size_t which) { return boost::compute::make_buffer_iterator<int>(buffers_[which]); };
+    const auto begin = [&](std::size_t which) {
+      return boost::compute::make_buffer_iterator<int>(buffers_[which]);
+    };
     boost::compute::transform(begin(0), begin(0) + static_cast<std::ptrdiff_t>(a_.size()), begin(1), begin(2),
                               boost::compute::plus<int>(), queue_);
   }
@@ -120,21 +125,23 @@ class OnHost : public Workload {
 
 void add_rows(Family& family) {
   const Values few_sizes = {1 << 10, 1 << 20, 1 << 24};
-  family.add<SingleItemGroups>("single_item_groups", "c = a + b over n ints, in work-groups of one work-item.")
+  family
+      .add<SingleItemGroups>("single_item_groups", "c = a + b over n ints, in work-groups of one work-item.")
       .over("n", {100, 1 << 16, 1 << 20}, {1 << 24});
-  family.add<Boost>("boost", "The same by Boost.Compute's transform.")
+  family.add<Boost>("boost", "c = a + b over n ints, by Boost.Compute's transform.")
       .over("n", family.sizes(), family.all_sizes())
       .limited_by("memory");
-  family.add<Tuned>("tuned", "The same in vectors, in the shape that suits the device.")
+  family.add<Tuned>("tuned", "c = a + b over n ints, in vectors and in the shape that suits the device.")
       .on_both_clocks()
       .over("n", family.sizes(), family.all_sizes())
       .limited_by("memory");
-  family.add<FromSpirv>("spirv", "The tuned kernel, loaded from SPIR-V.")
+  family.add<FromSpirv>("spirv", "c = a + b by the tuned kernel, loaded from SPIR-V.")
       .over("n", {1 << 10, 1 << 24}, family.all_sizes())
       .limited_by("memory");
   family.add<WithTransfers>("with_transfers", "Write a and b from pageable memory, add, and read c back.")
       .over("n", few_sizes, family.all_sizes());
-  family.add<OnHost>("host", "The same by std::transform on one core of the host.").over("n", few_sizes, family.all_sizes());
+  family.add<OnHost>("host", "c = a + b by std::transform, on one core of the host.")
+      .over("n", few_sizes, family.all_sizes());
 }
 
 const Registration registration("vector_add", 1, {"vector_add.cl"}, add_rows);

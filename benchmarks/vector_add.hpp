@@ -10,6 +10,8 @@ inline int a_at(std::uint64_t index) { return static_cast<int>(random_word(index
 inline int b_at(std::uint64_t index) { return static_cast<int>(random_word(index) & 0xFFFFF); }
 inline int c_at(std::uint64_t index) { return a_at(index) + b_at(index); }
 
-inline Work work_of(std::uint64_t n) { return {.bytes = 3 * n * sizeof(int), .working_set = 3 * n * sizeof(int)}; }
+inline Work work_of(std::uint64_t n) {
+  return {.bytes = 3 * n * sizeof(int), .working_set = 3 * n * sizeof(int)};
+}
 
 }  // namespace clgauge::vector_add

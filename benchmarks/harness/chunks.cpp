@@ -15,12 +15,14 @@ std::size_t worker_count() {
   return workers;
 }
 
-void for_each_chunk(std::uint64_t total, std::size_t chunk_size, const std::function<void(const Chunk&)>& work) {
+void for_each_chunk(std::uint64_t total, std::size_t chunk_size,
+                    const std::function<void(const Chunk&)>& work) {
   std::atomic<std::uint64_t> next = 0;
   std::mutex errors_lock;
   std::map<std::uint64_t, std::exception_ptr> errors;
   const auto take_chunks = [&](std::size_t worker) {
-    for (std::uint64_t begin = next.fetch_add(chunk_size); begin < total; begin = next.fetch_add(chunk_size)) {
+    for (std::uint64_t begin = next.fetch_add(chunk_size); begin < total;
+         begin = next.fetch_add(chunk_size)) {
       try {
         work({begin, static_cast<std::size_t>(std::min<std::uint64_t>(chunk_size, total - begin)), worker});
       } catch (...) {

@@ -18,6 +18,7 @@ struct Chunk {
 };
 
 // Covers [0, total) in chunks of at most `chunk_size`. If any throw, rethrows the earliest chunk's exception.
-void for_each_chunk(std::uint64_t total, std::size_t chunk_size, const std::function<void(const Chunk&)>& work);
+void for_each_chunk(std::uint64_t total, std::size_t chunk_size,
+                    const std::function<void(const Chunk&)>& work);
 
 }  // namespace clgauge

@@ -16,7 +16,8 @@ namespace {
 void require_fit(std::uint64_t bytes, std::uint64_t capacity, const char* owner) {
   // The driver and the system need the rest.
   if (bytes > capacity / 8 * 7) {
-    throw Unsupported("needs {} of the {}'s {} of memory", format_bytes(bytes), owner, format_bytes(capacity));
+    throw Unsupported("needs {} of the {}'s {} of memory", format_bytes(bytes), owner,
+                      format_bytes(capacity));
   }
 }
 
@@ -45,7 +46,9 @@ std::string Device::shape_options(unsigned width) const {
 
 cl::Kernel Device::kernel(const std::string& file, const std::string& name, const std::string& options) {
   cl::Program& program = programs_[file + " " + options];
-  if (program() == nullptr) program = build_source(context_, kernel_source(file), options + (std::getenv("X_OPTS") ? std::getenv("X_OPTS") : ""));
+  if (program() == nullptr)
+    program = build_source(context_, kernel_source(file),
+                           options + (std::getenv("X_OPTS") ? std::getenv("X_OPTS") : ""));
   return {program, name.c_str()};
 }
 
@@ -58,7 +61,8 @@ cl::Buffer Device::buffer(std::uint64_t bytes, cl_mem_flags flags) const {
 }
 
 cl::Buffer Device::host_buffer(std::size_t bytes) const {
-  if (std::getenv("X_NOHOST") || !info_.has("cl_nv_create_buffer")) return buffer(bytes, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR);
+  if (std::getenv("X_NOHOST") || !info_.has("cl_nv_create_buffer"))
+    return buffer(bytes, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR);
 
   // NVIDIA keeps such a buffer on the device and copies it at each map, unless asked through its extension.
   constexpr cl_bitfield location_host = 1;

@@ -24,6 +24,10 @@ std::vector<DeviceInfo> of_type(const Inventory& inventory, const std::string& t
   return matching(inventory, [&](const DeviceInfo& device) { return boost::iequals(device.type, type); });
 }
 
+std::vector<DeviceInfo> with_id(const Inventory& inventory, const std::string& id) {
+  return matching(inventory, [&](const DeviceInfo& device) { return boost::iequals(device.id, id); });
+}
+
 // A discrete device before an integrated one, then the larger; of equals, the first.
 DeviceInfo best(const std::vector<DeviceInfo>& devices) {
   const auto rank = [](const DeviceInfo& device) {
@@ -43,6 +47,28 @@ DeviceInfo default_device(const Inventory& inventory) {
   return best(cpus.empty() ? inventory.devices : cpus);
 }
 
+DeviceInfo wanted_device(const Inventory& inventory, const std::string& wanted) {
+  if (inventory.devices.empty()) throw UsageError("no OpenCL device:\n{}", listing(inventory));
+  if (wanted.empty()) return default_device(inventory);
+  if (const auto typed = of_type(inventory, wanted); !typed.empty()) return best(typed);
+  for (std::size_t index = 0; index < inventory.devices.size(); ++index) {
+    if (wanted == std::to_string(index)) return inventory.devices[index];
+  }
+
+  auto found = with_id(inventory, wanted);
+  // A mistyped index, or a type that is absent, must not pick a device by chance of its name.
+  const bool is_index = wanted.size() <= 2 && wanted.find_first_not_of("0123456789") == std::string::npos;
+  const bool is_type = boost::iequals(wanted, "gpu") || boost::iequals(wanted, "cpu");
+  if (found.empty() && !is_index && !is_type) {
+    found = matching(inventory, [&](const DeviceInfo& device) {
+      return boost::icontains(device.name, wanted) || boost::icontains(device.platform_name, wanted);
+    });
+  }
+  if (found.size() == 1) return found.front();
+  throw UsageError("--device={} matches {}:\n{}", wanted, found.empty() ? "no device" : "several devices",
+                   listing(inventory));
+}
+
 }  // namespace
 
 bool Inventory::has_gpu() const { return !of_type(*this, "gpu").empty(); }
@@ -58,25 +84,13 @@ std::string listing(const Inventory& inventory) {
 }
 
 DeviceInfo choose_device(const Inventory& inventory, const std::string& wanted) {
-  if (inventory.devices.empty()) throw UsageError("no OpenCL device:\n{}", listing(inventory));
-  if (wanted.empty()) return default_device(inventory);
-  if (const auto typed = of_type(inventory, wanted); !typed.empty()) return best(typed);
-  for (std::size_t index = 0; index < inventory.devices.size(); ++index) {
-    if (wanted == std::to_string(index)) return inventory.devices[index];
+  // Two drivers of one device give it the same id, and then only its index tells them apart.
+  Inventory marked = inventory;
+  for (std::size_t index = 0; DeviceInfo & device : marked.devices) {
+    device.selector = with_id(inventory, device.id).size() == 1 ? device.id : std::to_string(index);
+    ++index;
   }
-
-  auto found = matching(inventory, [&](const DeviceInfo& device) { return boost::iequals(device.id, wanted); });
-  // A mistyped index, or a type that is absent, must not pick a device by chance of its name.
-  const bool is_index = wanted.size() <= 2 && wanted.find_first_not_of("0123456789") == std::string::npos;
-  const bool is_type = boost::iequals(wanted, "gpu") || boost::iequals(wanted, "cpu");
-  if (found.empty() && !is_index && !is_type) {
-    found = matching(inventory, [&](const DeviceInfo& device) {
-      return boost::icontains(device.name, wanted) || boost::icontains(device.platform_name, wanted);
-    });
-  }
-  if (found.size() == 1) return found.front();
-  throw UsageError("--device={} matches {}:\n{}", wanted, found.empty() ? "no device" : "several devices",
-                   listing(inventory));
+  return wanted_device(marked, wanted);
 }
 
 }  // namespace clgauge

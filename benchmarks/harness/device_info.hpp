@@ -15,6 +15,7 @@ enum class Shape { gpu, cpu };
 struct DeviceInfo {
   cl::Device handle;
   std::string name, id, type;
+  std::string selector;  // the --device that picks it again
   std::string platform_name, platform_version, driver_version;
   std::string extensions;
   Shape shape = Shape::gpu;

@@ -35,7 +35,8 @@ void probe(const std::string& library) {
     throw Failure("it offers no platform; is its kernel module loaded, and of the same version?");
   }
   const auto& loaded = platforms().all;
-  const auto platform = std::find_if(loaded.begin(), loaded.end(), [&](const auto& p) { return p() == first; });
+  const auto platform =
+      std::find_if(loaded.begin(), loaded.end(), [&](const auto& p) { return p() == first; });
   if (platform == loaded.end()) throw Failure("the ICD loader passed it over");
   if (devices_of(*platform).empty()) throw Failure("it finds no device");
 }

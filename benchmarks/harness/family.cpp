@@ -85,7 +85,8 @@ std::uint64_t Family::uncached_size() const {
 Registration::Registration(const char* family, int revision, std::initializer_list<const char*> kernel_files,
                            void (*add_rows)(Family&)) {
   auto& entries = registry();
-  const auto found = std::find_if(entries.begin(), entries.end(), [&](const Entry& e) { return e.family == family; });
+  const auto found =
+      std::find_if(entries.begin(), entries.end(), [&](const Entry& e) { return e.family == family; });
   Entry& entry = found != entries.end() ? *found : entries.emplace_back();
   entry.family = family;
   entry.revision += revision;

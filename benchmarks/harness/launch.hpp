@@ -43,9 +43,9 @@ std::size_t group_size(const Device& device, const cl::Kernel& kernel);
 // About this many work-items, in whole groups, and so that no compute unit has a group more than another.
 std::size_t balanced_items(const Device& device, const cl::Kernel& kernel, std::uint64_t items);
 
-// Each work-group takes one contiguous tile of an array's vectors, and the last also takes the elements left over.
-// A GPU gets many small tiles, which its work-items stride through; a CPU gets a few long ones, of one work-item.
-// FOR_TILE and FOR_TAIL in prelude.cl are the kernel's side of this.
+// Each work-group takes one contiguous tile of an array's vectors, and the last also takes the elements left
+// over. A GPU gets many small tiles, which its work-items stride through; a CPU gets a few long ones, of one
+// work-item. FOR_TILE and FOR_TAIL in prelude.cl are the kernel's side of this.
 class Tiles {
  public:
   // The depth at which a GPU gets just enough tiles to fill it.
@@ -54,7 +54,8 @@ class Tiles {
   Tiles() = default;
 
   // A GPU's work-item takes up to `depth` vectors, and fewer while that would leave compute units idle.
-  Tiles(const Device& device, const cl::Kernel& kernel, std::uint64_t elements, unsigned width, unsigned depth);
+  Tiles(const Device& device, const cl::Kernel& kernel, std::uint64_t elements, unsigned width,
+        unsigned depth);
 
   // All in one work-group of this size.
   static Tiles single(std::size_t group_size, std::uint64_t elements);
@@ -65,7 +66,8 @@ class Tiles {
     return tile + 1 == count_ ? elements_ : begin(tile + 1);
   }
 
-  // The most roundings between a term and its tile's sum: along a lane, across the lanes, and across the group.
+  // The most roundings between a term and its tile's sum: along a lane, across the lanes, and across the
+  // group.
   [[nodiscard]] double sum_depth() const {
     return static_cast<double>(divide_up(vectors_per_tile_, group_size_) + 2 * std::uint64_t{width_} + 8);
   }

@@ -203,6 +203,7 @@ std::vector<std::string> measurement_arguments(const CLI::App& app) {
 
 std::optional<Options> parse_options(int argc, const char* const* argv) {
   Options options;
+  options.executable = argv[0];
   CLI::App app("Time an OpenCL device and its driver, and check every answer.", "bench");
   app.footer(examples);
   app.get_formatter()->column_width(40);

@@ -18,6 +18,7 @@ enum class Format { console, json, csv };
 using KernelSettings = std::map<std::string, std::vector<std::string>>;
 
 struct Options {
+  std::string executable;
   bool list_devices = false, list_rows = false, catalogue = false;
 
   std::string device;

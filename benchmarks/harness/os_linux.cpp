@@ -41,11 +41,12 @@ const Machine& machine() {
     utsname system{};
     uname(&system);
     const std::string model = field("/proc/cpuinfo", "model name");
-    return Machine{.name = field("/etc/os-release", "PRETTY_NAME"),
-                   .kernel = system.release,
-                   .boot_id = field("/proc/sys/kernel/random/boot_id"),
-                   .processor = model.empty() ? system.machine : model,
-                   .memory_bytes = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE))};
+    return Machine{
+        .name = field("/etc/os-release", "PRETTY_NAME"),
+        .kernel = system.release,
+        .boot_id = field("/proc/sys/kernel/random/boot_id"),
+        .processor = model.empty() ? system.machine : model,
+        .memory_bytes = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE))};
   }();
   return facts;
 }

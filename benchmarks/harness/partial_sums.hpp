@@ -7,12 +7,14 @@
 
 namespace clgauge {
 
-// They live in the host's memory where the driver allows it, so that no copy stands between kernel and answer.
+// They live in the host's memory where the driver allows it, so that no copy stands between kernel and
+// answer.
 template <typename T>
 class PartialSums : public Array<T> {
  public:
   PartialSums() = default;
-  PartialSums(const Device& device, std::size_t size) : Array<T>(device, device.host_buffer(size * sizeof(T))) {}
+  PartialSums(const Device& device, std::size_t size)
+      : Array<T>(device, device.host_buffer(size * sizeof(T))) {}
 
   // Waits for the queue. No kernel may use the sums again until release().
   template <typename Total>

@@ -24,7 +24,8 @@ void Peaks::learn(const Row& row, const Outcome& outcome) {
 std::vector<const Row*> Peaks::unmeasured(const std::string& resource) const {
   std::vector<const Row*> rows;
   for (const Row& row : candidates_) {
-    if (row.variant->is_peak && row.variant->limit == resource && !measured_.contains(row.name)) rows.push_back(&row);
+    if (row.variant->is_peak && row.variant->limit == resource && !measured_.contains(row.name))
+      rows.push_back(&row);
   }
   return rows;
 }

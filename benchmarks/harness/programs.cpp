@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <fstream> // XHOOK
+#include <fstream>  // XHOOK
 #include <random>
 
 #include "harness/errors.hpp"
@@ -18,14 +18,21 @@ cl::Program built(cl::Program program, const std::string& options) {
 }  // namespace
 
 std::string kernel_source(std::string_view file) {
-  if (const char* dir = std::getenv("X_KERNELS")) { auto rd = [&](std::string_view f) { std::ifstream in(fmt::format("{}/{}", dir, f)); return std::string(std::istreambuf_iterator<char>(in), {}); }; return rd("prelude.cl") + rd(file); } // XHOOK
+  if (const char* dir = std::getenv("X_KERNELS")) {
+    auto rd = [&](std::string_view f) {
+      std::ifstream in(fmt::format("{}/{}", dir, f));
+      return std::string(std::istreambuf_iterator<char>(in), {});
+    };
+    return rd("prelude.cl") + rd(file);
+  }  // XHOOK
   // #line keeps the line numbers in a compiler's log true to the file.
   return fmt::format("{}\n#line 1\n{}", embedded_files().at("prelude.cl"), embedded_files().at(file));
 }
 
 std::string_view kernel_spirv(std::string_view file, const DeviceInfo& device) {
   if (!device.takes_spirv) throw Unsupported("the driver takes no SPIR-V");
-  if (device.handle.getInfo<CL_DEVICE_ADDRESS_BITS>() != 64) throw Unsupported("our SPIR-V is for 64-bit devices");
+  if (device.handle.getInfo<CL_DEVICE_ADDRESS_BITS>() != 64)
+    throw Unsupported("our SPIR-V is for 64-bit devices");
   const auto found = embedded_files().find(fmt::format("{}.{}.spv", file, device.by_shape("gpu", "cpu")));
   if (found == embedded_files().end()) throw Unsupported("bench was built without clang and llvm-spirv");
   return found->second;

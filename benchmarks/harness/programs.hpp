@@ -19,7 +19,8 @@ std::string kernel_source(std::string_view file);
 // The SPIR-V made from a file of kernels/ for this device's shape. Throws Unsupported if there is none.
 std::string_view kernel_spirv(std::string_view file, const DeviceInfo& device);
 
-// A build option that no cache has seen. The kernels use NONCE as a constant: a comment would not defeat PoCL's.
+// A build option that no cache has seen. The kernels use NONCE as a constant: a comment would not defeat
+// PoCL's.
 struct Nonce {
   Nonce();
   [[nodiscard]] std::string option() const;
@@ -28,7 +29,8 @@ struct Nonce {
 
 using Binary = std::vector<unsigned char>;
 
-cl::Program build_source(const cl::Context& context, const std::string& source, const std::string& options = "");
+cl::Program build_source(const cl::Context& context, const std::string& source,
+                         const std::string& options = "");
 cl::Program build_binary(const cl::Context& context, const Binary& binary, const std::string& options = "");
 cl::Program build_spirv(const cl::Context& context, std::string_view module, const std::string& options = "");
 

@@ -47,7 +47,8 @@ void Runner::attach(Workload& workload, const Row& row) {
   Budget budget = budget_;
   if (!row.is_host() && !device_) {
     device_.emplace(info_);
-    budget.min_warm_up_seconds = std::max(budget.min_warm_up_seconds, first_warm_up * std::min(budget.seconds, 0.1));
+    budget.min_warm_up_seconds =
+        std::max(budget.min_warm_up_seconds, first_warm_up * std::min(budget.seconds, 0.1));
   }
   workload.attach(row, row.is_host() ? nullptr : &*device_, budget);
 }

@@ -28,7 +28,8 @@ double median(std::vector<double> times) {
 
 class Sampler {
  public:
-  Sampler(Trials& trials, const Budget& budget, unsigned batch) : trials_(trials), budget_(budget), batch_(batch) {}
+  Sampler(Trials& trials, const Budget& budget, unsigned batch)
+      : trials_(trials), budget_(budget), batch_(batch) {}
 
   Summary run() {
     run_trial(1);  // drivers allocate and compile at first use
@@ -133,13 +134,16 @@ Summary summarize(const std::vector<double>& times) {
     summary.p99_ns = *rank;
   }
   if (times.size() >= min_trials_for_drift) {
-    const double latest = median({times.end() - static_cast<std::ptrdiff_t>((times.size() + 3) / 4), times.end()});
+    const double latest =
+        median({times.end() - static_cast<std::ptrdiff_t>((times.size() + 3) / 4), times.end()});
     summary.steady = std::abs(latest - summary.median_ns) <= max_drift * summary.median_ns;
   }
   return summary;
 }
 
-Summary sample(Trials& trials, const Budget& budget, unsigned batch) { return Sampler(trials, budget, batch).run(); }
+Summary sample(Trials& trials, const Budget& budget, unsigned batch) {
+  return Sampler(trials, budget, batch).run();
+}
 
 void stop_sampling_on_interrupt() {
   std::signal(SIGINT, [](int signal) {

@@ -42,8 +42,9 @@ std::vector<std::string> selected_names(const Options& options) {
   configure_library(options, true);
   if (benchmark::RunSpecifiedBenchmarks(&lister, options.filter) == 0) {
     const bool is_valid = complaint.str().starts_with("Failed to match");
-    throw UsageError("--benchmark_filter={} {}", options.filter,
-                     is_valid ? "matches no row; --benchmark_list_tests names them" : "is no regular expression");
+    throw UsageError(
+        "--benchmark_filter={} {}", options.filter,
+        is_valid ? "matches no row; --benchmark_list_tests names them" : "is no regular expression");
   }
   std::vector<std::string> selected;
   for (std::string name; std::getline(names, name);) selected.push_back(name);
@@ -77,8 +78,9 @@ class Suite : public benchmark::BenchmarkReporter {
     configure_library(options_, false);
     benchmark::RunSpecifiedBenchmarks(this, options_.filter);
     results_->finish();
-    return std::none_of(items_.begin(), items_.end(),
-                        [](const auto& item) { return item.second.outcome.status == Outcome::Status::failed; });
+    return std::none_of(items_.begin(), items_.end(), [](const auto& item) {
+      return item.second.outcome.status == Outcome::Status::failed;
+    });
   }
 
  private:
@@ -108,7 +110,8 @@ class Suite : public benchmark::BenchmarkReporter {
 
   void find_peak(const Item& item) {
     peaks_.learn(item.row, item.outcome);
-    if (item.outcome.repetitions.empty() || Peaks::rate(item.row, item.outcome.repetitions.front()) == 0) return;
+    if (item.outcome.repetitions.empty() || Peaks::rate(item.row, item.outcome.repetitions.front()) == 0)
+      return;
     for (const Row* row : peaks_.unmeasured(item.row.variant->limit)) {
       const Outcome outcome = runner_.probe(*row);
       peaks_.learn(*row, outcome);

@@ -32,8 +32,9 @@ std::string format_rate(double per_second, std::string_view unit) {
 }
 
 std::uint64_t parse_size(std::string_view text) {
-  static const std::map<std::string_view, double> factors = {
-      {"", 1}, {"k", 1e3}, {"K", 1e3}, {"M", 1e6}, {"G", 1e9}, {"Ki", 0x1p10}, {"Mi", 0x1p20}, {"Gi", 0x1p30}};
+  static const std::map<std::string_view, double> factors = {{"", 1},        {"k", 1e3},    {"K", 1e3},
+                                                             {"M", 1e6},     {"G", 1e9},    {"Ki", 0x1p10},
+                                                             {"Mi", 0x1p20}, {"Gi", 0x1p30}};
   const bool is_power = text.starts_with("2^");
   const char* const end = text.data() + text.size();
   double number = 0;

@@ -112,8 +112,8 @@ unsigned Workload::batch_size() const {
   if (row_->clock == Clock::wall || row_->cold || work_.is_slow || work_.bytes + work_.items == 0) return 1;
   const double bytes_per_ns = info().by_shape(2000.0, 50.0);
   const double items_per_ns = info().by_shape(4000.0, 50.0);
-  const double nominal_ns =
-      std::max(static_cast<double>(work_.bytes) / bytes_per_ns, static_cast<double>(work_.items) / items_per_ns);
+  const double nominal_ns = std::max(static_cast<double>(work_.bytes) / bytes_per_ns,
+                                     static_cast<double>(work_.items) / items_per_ns);
   const double span_ns = 1e6;
   return std::bit_floor(static_cast<unsigned>(std::clamp(span_ns / nominal_ns, 1.0, 32.0)));
 }
@@ -127,12 +127,14 @@ double Workload::device_span_ns() const {
   for (const auto& event : events_) {
     ordered(stamp(event, CL_PROFILING_COMMAND_START), stamp(event, CL_PROFILING_COMMAND_END));
   }
-  return ordered(stamp(events_.front(), row_->variant->from_stamp), stamp(events_.back(), row_->variant->to_stamp));
+  return ordered(stamp(events_.front(), row_->variant->from_stamp),
+                 stamp(events_.back(), row_->variant->to_stamp));
 }
 
 void Workload::prepare_eviction() {
   // Distinct values, since a GPU may compress constant data.
-  eviction_data_ = array_of<cl_uint>(cache_margin * info().cache_bytes / sizeof(cl_uint), [](auto i) { return i; });
+  eviction_data_ =
+      array_of<cl_uint>(cache_margin * info().cache_bytes / sizeof(cl_uint), [](auto i) { return i; });
   const unsigned width = device_->natural_width();
   const cl::Kernel kernel = shaped_kernel("evict.cl", "evict", width);
   eviction_ = Tiles(*device_, kernel, eviction_data_.size(), width, 4).launch(kernel, eviction_data_);
@@ -143,7 +145,8 @@ bool Workload::exceeds_cache() const {
 }
 
 void Workload::remark_on_cache() {
-  if (work_.working_set != 0) remark("cache", std::string(row_->cold ? "cold" : exceeds_cache() ? "exceeded" : "warm"));
+  if (work_.working_set != 0)
+    remark("cache", std::string(row_->cold ? "cold" : exceeds_cache() ? "exceeded" : "warm"));
 }
 
 }  // namespace clgauge

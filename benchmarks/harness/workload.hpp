@@ -25,8 +25,8 @@ struct Work {
   bool is_slow = false;  // far slower than its bytes and items suggest, so it needs no batch
 };
 
-// A workload says how to prepare, what one trial does, and how to check the answer. The harness owns the clocks,
-// the number of trials and all errors. Each row gets a new object, so only its buffers are alive.
+// A workload says how to prepare, what one trial does, and how to check the answer. The harness owns the
+// clocks, the number of trials and all errors. Each row gets a new object, so only its buffers are alive.
 class Workload : public benchmark::Fixture, public Trials {
  public:
   // `device` is null for a host row.
@@ -94,7 +94,9 @@ class Workload : public benchmark::Fixture, public Trials {
 
   // The answer, shown beside the time.
   void report(const std::string& counter, double value) { measurement_.counters[counter] = value; }
-  void remark(const std::string& field, const Remarks::mapped_type& value) { measurement_.remarks[field] = value; }
+  void remark(const std::string& field, const Remarks::mapped_type& value) {
+    measurement_.remarks[field] = value;
+  }
   void withdraw_remark(const std::string& field) { measurement_.remarks.erase(field); }
 
   // The one trial has already happened and cannot be repeated.
@@ -141,7 +143,8 @@ class SummingWorkload : public KernelWorkload<T> {
  protected:
   // The kernel takes the sums, then `args`, then TILE_PARAMETERS. Tile t must come to `expected[t]`.
   template <typename... Args>
-  void set_up_sums(const Tiles& tiles, std::vector<T> expected, const cl::Kernel& kernel, const Args&... args) {
+  void set_up_sums(const Tiles& tiles, std::vector<T> expected, const cl::Kernel& kernel,
+                   const Args&... args) {
     expected_ = std::move(expected);
     this->output_ = Array<T>(this->device(), tiles.count());
     this->launch_ = tiles.launch(kernel, this->output_, args...);

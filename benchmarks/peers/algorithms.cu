@@ -31,8 +31,8 @@ std::uint64_t thrust_count(const int* values, std::uint64_t n, int wanted) {
   return thrust::count(thrust::device, values, values + n, wanted);
 }
 
-cudaError_t cub_count(void* scratch, std::size_t& scratch_bytes, const int* values, std::uint64_t n, int wanted,
-                      unsigned* total) {
+cudaError_t cub_count(void* scratch, std::size_t& scratch_bytes, const int* values, std::uint64_t n,
+                      int wanted, unsigned* total) {
   return cub::DeviceReduce::TransformReduce(scratch, scratch_bytes, values, total, static_cast<unsigned>(n),
                                             cuda::std::plus<>(), Matches{wanted}, 0U);
 }
@@ -43,7 +43,8 @@ void thrust_add(const int* a, const int* b, int* c, std::uint64_t n) {
 
 double thrust_pi_sum(std::uint64_t n, double step) {
   const thrust::counting_iterator<std::uint64_t> first(0);
-  return thrust::transform_reduce(thrust::device, first, first + n, Term{step}, 0.0, cuda::std::plus<double>());
+  return thrust::transform_reduce(thrust::device, first, first + n, Term{step}, 0.0,
+                                  cuda::std::plus<double>());
 }
 
 }  // namespace clgauge::peers

@@ -11,8 +11,8 @@ namespace clgauge::peers {
 std::uint64_t thrust_count(const int* values, std::uint64_t n, int wanted);
 
 // Returns at once. With no `scratch`, it only sets `scratch_bytes`.
-cudaError_t cub_count(void* scratch, std::size_t& scratch_bytes, const int* values, std::uint64_t n, int wanted,
-                      unsigned* total);
+cudaError_t cub_count(void* scratch, std::size_t& scratch_bytes, const int* values, std::uint64_t n,
+                      int wanted, unsigned* total);
 
 // Returns at once.
 void thrust_add(const int* a, const int* b, int* c, std::uint64_t n);

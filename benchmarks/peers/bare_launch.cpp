@@ -18,7 +18,8 @@ class BareLoop : public KernelWorkload<cl_uint> {
     cl_int status = CL_SUCCESS;
     for (double& time : times_) {
       const Stopwatch watch;
-      status |= clEnqueueNDRangeKernel(plain, empty_(), 2, nullptr, range.data(), range.data(), 0, nullptr, nullptr);
+      status |= clEnqueueNDRangeKernel(plain, empty_(), 2, nullptr, range.data(), range.data(), 0, nullptr,
+                                       nullptr);
       status |= clFinish(plain);
       time = watch.nanoseconds();
     }

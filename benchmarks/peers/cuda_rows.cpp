@@ -82,20 +82,22 @@ class ThrustPi : public CudaWorkload<pi::Problem> {
 };
 
 void add_count_rows(Family& family) {
-  family.add<ThrustCount>("thrust", "The same by thrust::count.").over("n", family.sizes(), family.all_sizes());
-  family.add<CubCount>("cub", "The same by CUB's reduction and a 4-byte copy.")
+  family.add<ThrustCount>("thrust", "Count the 4s among n ints by thrust::count.")
+      .over("n", family.sizes(), family.all_sizes());
+  family.add<CubCount>("cub", "Count the 4s among n ints by CUB's reduction and a 4-byte copy.")
       .on_both_clocks()
       .over("n", family.sizes(), family.all_sizes());
 }
 
 void add_vector_add_rows(Family& family) {
-  family.add<ThrustAdd>("thrust", "The same by thrust::transform.")
+  family.add<ThrustAdd>("thrust", "c = a + b over n ints, by thrust::transform.")
       .on_both_clocks()
       .over("n", family.sizes(), family.all_sizes());
 }
 
 void add_pi_rows(Family& family) {
-  pi::over_sizes(family.add<ThrustPi>("thrust", "The plain sum by thrust::transform_reduce."), family);
+  pi::over_sizes(family.add<ThrustPi>("thrust", "Pi from n terms in fp64, by thrust::transform_reduce."),
+                 family);
 }
 
 const Registration count_rows("count", 0, {}, add_count_rows);

@@ -29,11 +29,14 @@ Json common_fields(const Run& run, const std::string& time_unit) {
   return fields;
 }
 
-// Google Benchmark timed one iteration that held all trials and checks, so the real times come from the counters.
+// Google Benchmark timed one iteration that held all trials and checks, so the real times come from the
+// counters.
 Json measured_fields(const Run& run, const std::string& time_unit) {
-  static const std::map<std::string, double> nanoseconds_in = {{"ns", 1}, {"us", 1e3}, {"ms", 1e6}, {"s", 1e9}};
+  static const std::map<std::string, double> nanoseconds_in = {
+      {"ns", 1}, {"us", 1e3}, {"ms", 1e6}, {"s", 1e9}};
   const bool is_aggregate = run.run_type == Run::RT_Aggregate;
-  const double unit = is_aggregate && run.aggregate_unit != benchmark::kTime ? 1 : nanoseconds_in.at(time_unit);
+  const double unit =
+      is_aggregate && run.aggregate_unit != benchmark::kTime ? 1 : nanoseconds_in.at(time_unit);
 
   Json fields = common_fields(run, time_unit);
   fields["iterations"] = is_aggregate ? run.repetitions : std::llround(run.counters.at("trials").value);

@@ -20,6 +20,7 @@ struct Entry {
 
 // One for each repetition and each aggregate, or a single one if the row failed or was skipped.
 std::vector<Entry> entries(const Row& row, const Outcome& outcome,
-                           const std::vector<benchmark::BenchmarkReporter::Run>& runs, const std::string& time_unit);
+                           const std::vector<benchmark::BenchmarkReporter::Run>& runs,
+                           const std::string& time_unit);
 
 }  // namespace clgauge

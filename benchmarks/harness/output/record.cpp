@@ -13,18 +13,42 @@ namespace clgauge {
 namespace {
 
 // Only named variables: result files get sent to strangers, and the environment holds secrets.
-constexpr std::array driver_settings = {
-    "CUDA_CACHE_DISABLE", "CUDA_DEVICE_MAX_CONNECTIONS", "CUDA_FORCE_PTX_JIT", "CUDA_LAUNCH_BLOCKING",
-    "CUDA_MODULE_LOADING", "CUDA_VISIBLE_DEVICES",
-    "POCL_AFFINITY", "POCL_CPU_MAX_CU_COUNT", "POCL_DEBUG", "POCL_DEVICES", "POCL_EXTRA_BUILD_FLAGS",
-    "POCL_KERNEL_CACHE", "POCL_LLVM_CPU_NAME", "POCL_MAX_PTHREAD_COUNT", "POCL_MAX_WORK_GROUP_SIZE",
-    "POCL_MEMORY_LIMIT", "POCL_WORK_GROUP_METHOD", "POCL_WORK_GROUP_SPECIALIZATION",
-    "AMD_OCL_BUILD_OPTIONS", "AMD_OCL_BUILD_OPTIONS_APPEND", "GPU_DEVICE_ORDINAL", "GPU_MAX_ALLOC_PERCENT",
-    "GPU_MAX_HW_QUEUES", "HSA_ENABLE_INTERRUPT", "HSA_ENABLE_SDMA", "HSA_OVERRIDE_GFX_VERSION", "HSA_XNACK",
-    "ROCR_VISIBLE_DEVICES",
-    "CL_CONFIG_CPU_TARGET_ARCH", "CL_CONFIG_CPU_VECTORIZER_MODE", "CL_CONFIG_USE_VECTORIZER", "NEO_CACHE_PERSISTENT",
-    "NEOReadDebugKeys", "ZE_AFFINITY_MASK",
-    "RUSTICL_ENABLE", "RUSTICL_FEATURES"};
+constexpr std::array driver_settings = {"CUDA_CACHE_DISABLE",
+                                        "CUDA_DEVICE_MAX_CONNECTIONS",
+                                        "CUDA_FORCE_PTX_JIT",
+                                        "CUDA_LAUNCH_BLOCKING",
+                                        "CUDA_MODULE_LOADING",
+                                        "CUDA_VISIBLE_DEVICES",
+                                        "POCL_AFFINITY",
+                                        "POCL_CPU_MAX_CU_COUNT",
+                                        "POCL_DEBUG",
+                                        "POCL_DEVICES",
+                                        "POCL_EXTRA_BUILD_FLAGS",
+                                        "POCL_KERNEL_CACHE",
+                                        "POCL_LLVM_CPU_NAME",
+                                        "POCL_MAX_PTHREAD_COUNT",
+                                        "POCL_MAX_WORK_GROUP_SIZE",
+                                        "POCL_MEMORY_LIMIT",
+                                        "POCL_WORK_GROUP_METHOD",
+                                        "POCL_WORK_GROUP_SPECIALIZATION",
+                                        "AMD_OCL_BUILD_OPTIONS",
+                                        "AMD_OCL_BUILD_OPTIONS_APPEND",
+                                        "GPU_DEVICE_ORDINAL",
+                                        "GPU_MAX_ALLOC_PERCENT",
+                                        "GPU_MAX_HW_QUEUES",
+                                        "HSA_ENABLE_INTERRUPT",
+                                        "HSA_ENABLE_SDMA",
+                                        "HSA_OVERRIDE_GFX_VERSION",
+                                        "HSA_XNACK",
+                                        "ROCR_VISIBLE_DEVICES",
+                                        "CL_CONFIG_CPU_TARGET_ARCH",
+                                        "CL_CONFIG_CPU_VECTORIZER_MODE",
+                                        "CL_CONFIG_USE_VECTORIZER",
+                                        "NEO_CACHE_PERSISTENT",
+                                        "NEOReadDebugKeys",
+                                        "ZE_AFFINITY_MASK",
+                                        "RUSTICL_ENABLE",
+                                        "RUSTICL_FEATURES"};
 
 // Google Benchmark's own keys, which depend on its version.
 Json library_keys(const benchmark::BenchmarkReporter::Context& context) {
@@ -48,7 +72,9 @@ std::string hash_of_file(const std::filesystem::path& path) {
 }
 
 Json suite_keys(const std::vector<Row>& rows, const Options& options) {
-  Json keys = {{"clgauge.format", "1"}, {"clgauge.version", CLGAUGE_VERSION}, {"clgauge.arguments", options.arguments}};
+  Json keys = {{"clgauge.format", "1"},
+               {"clgauge.version", CLGAUGE_VERSION},
+               {"clgauge.arguments", options.arguments}};
   for (const Row& row : rows) {
     keys["clgauge.rows"].push_back(row.name);
     keys["clgauge.revision." + row.family->name()] = row.family->revision();
@@ -58,7 +84,8 @@ Json suite_keys(const std::vector<Row>& rows, const Options& options) {
 
 Json device_keys(const DeviceInfo& device) {
   const std::filesystem::path library = driver_library(device);
-  return {{"opencl.platform_name", device.platform_name},
+  return {{"clgauge.device", device.selector},
+          {"opencl.platform_name", device.platform_name},
           {"opencl.platform_version", device.platform_version},
           {"opencl.device_name", device.name},
           {"opencl.device_id", device.id},
@@ -89,12 +116,14 @@ Json machine_keys() {
 Json record(const benchmark::BenchmarkReporter::Context& library_context, const std::vector<Row>& rows,
             const Options& options) {
   Json context = library_keys(library_context);
+  context["executable"] = options.executable;
   context.update(device_keys(rows.front().family->device()));
   context.update(machine_keys());
   context.update(suite_keys(rows, options));
   for (const auto& [key, value] : options.context) {
     // A file in which the user's word replaced the driver's would mislead whoever gets it.
-    if (context.contains(key) && context[key] != value) throw UsageError("--benchmark_context cannot set {}", key);
+    if (context.contains(key) && context[key] != value)
+      throw UsageError("--benchmark_context cannot set {}", key);
     context[key] = value;
   }
   return context;

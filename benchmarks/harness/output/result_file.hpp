@@ -8,7 +8,8 @@ namespace clgauge {
 
 class ResultFile {
  public:
-  // Throws UsageError if the path cannot be written, before any time is spent on measuring. Changes nothing there.
+  // Throws UsageError if the path cannot be written, before any time is spent on measuring. Changes nothing
+  // there.
   explicit ResultFile(const std::filesystem::path& path);
 
   // A pipe or a device can be written only once.

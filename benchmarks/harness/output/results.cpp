@@ -33,14 +33,16 @@ void print(std::string_view text) {
 std::string csv_cell(const Json& value) {
   if (!value.is_string()) return value.dump();
   std::string text = value;
-  if (text.find_first_of("=+-@\t\r") == 0) text.insert(text.begin(), '\'');  // a spreadsheet would run it as a formula
+  if (text.find_first_of("=+-@\t\r") == 0)
+    text.insert(text.begin(), '\'');  // a spreadsheet would run it as a formula
   return fmt::format("\"{}\"", boost::replace_all_copy(text, "\"", "\"\""));
 }
 
 // Google Benchmark's columns, then every other field.
 std::string csv(const Json& entries) {
-  std::vector<std::string> columns = {"name", "iterations", "real_time", "cpu_time", "time_unit", "bytes_per_second",
-                                      "items_per_second", "label", "error_occurred", "error_message"};
+  std::vector<std::string> columns = {"name",           "iterations",       "real_time",        "cpu_time",
+                                      "time_unit",      "bytes_per_second", "items_per_second", "label",
+                                      "error_occurred", "error_message"};
   for (const Json& entry : entries) {
     for (const auto& field : entry.items()) {
       if (std::count(columns.begin(), columns.end(), field.key()) == 0) columns.push_back(field.key());
@@ -86,14 +88,18 @@ void Results::add(const std::vector<Entry>& row, const std::map<std::string, dou
       }
     }
   }
-  if (file_ && file_->is_replaceable()) file_->write(document(options_.out_format, options_.report_aggregates_only));
+  if (file_ && file_->is_replaceable())
+    file_->write(document(options_.out_format, options_.report_aggregates_only));
   if (options_.format != Format::console) return;
-  for (const Json& entry : listed(entries_.size() - row.size(), displays_aggregates_only_)) print(console_.line(entry));
+  for (const Json& entry : listed(entries_.size() - row.size(), displays_aggregates_only_))
+    print(console_.line(entry));
 }
 
 void Results::finish() const {
-  print(options_.format == Format::console ? console_.footer() : document(options_.format, displays_aggregates_only_));
-  if (file_ && !file_->is_replaceable()) file_->write(document(options_.out_format, options_.report_aggregates_only));
+  print(options_.format == Format::console ? console_.footer()
+                                           : document(options_.format, displays_aggregates_only_));
+  if (file_ && !file_->is_replaceable())
+    file_->write(document(options_.out_format, options_.report_aggregates_only));
 }
 
 Json Results::listed(std::size_t first, bool aggregates_only) const {

@@ -16,7 +16,8 @@ constexpr std::size_t time_width = 9, rate_width = 13, trials_width = 9, notes_w
 
 // Drivers and users' files supply some of the text, and must not steer the terminal.
 std::string printable(std::string text) {
-  std::replace_if(text.begin(), text.end(), [](unsigned char c) { return (c < ' ' && c != '\n') || c == 0x7F; }, ' ');
+  std::replace_if(
+      text.begin(), text.end(), [](unsigned char c) { return (c < ' ' && c != '\n') || c == 0x7F; }, ' ');
   return text;
 }
 
@@ -45,23 +46,29 @@ std::string rate_of(const Json& entry) {
 
 std::string time_of(const Json& entry, const char* counter) {
   const double value = entry[counter];
-  return entry.value("aggregate_unit", "") == "percentage" ? fmt::format("{:.2f}%", 100 * value) : format_time(value);
+  return entry.value("aggregate_unit", "") == "percentage" ? fmt::format("{:.2f}%", 100 * value)
+                                                           : format_time(value);
 }
 
 }  // namespace
 
 std::string heading(const Json& context, std::size_t width) {
-  const auto key = [&](const char* name) { return context[fmt::format("opencl.{}", name)].get<std::string>(); };
+  const auto key = [&](const char* name) {
+    return context[fmt::format("opencl.{}", name)].get<std::string>();
+  };
   const std::string type = key("device_type");
   return wrapped(fmt::format("Device: {} ({})\nDriver: {} {}", key("device_name"),
-                             type == "cpu" ? "a CPU, not a GPU" : boost::to_upper_copy(type), key("platform_name"),
-                             key("driver_version")),
+                             type == "cpu" ? "a CPU, not a GPU" : boost::to_upper_copy(type),
+                             key("platform_name"), key("driver_version")),
                  width);
 }
 
 Table::Table(const Json& context, std::size_t width, bool colored)
     : width_(std::max<std::size_t>(width, 40)), rows_(context["clgauge.rows"].size()), colored_(colored) {
-  for (const auto& name : context["clgauge.rows"]) name_width_ = std::max(name_width_, name.get<std::string>().size());
+  for (const auto& name : context["clgauge.rows"])
+    name_width_ = std::max(name_width_, name.get<std::string>().size());
+  // Past this, the few longest names push their own figures aside.
+  name_width_ = std::min(name_width_, width_ - time_width - rate_width - std::size("  Notes"));
 }
 
 std::string Table::header() const {
@@ -72,7 +79,7 @@ std::string Table::header() const {
 // The best time and the number of trials are left out where they would crowd out the notes.
 std::string Table::columns(const std::vector<std::string>& cells) const {
   const std::size_t needed = name_width_ + time_width + rate_width + notes_width;
-  // An aggregate's longer name takes its room from the space before the time.
+  // A longer name takes its room from the space before the time.
   const std::size_t median_end = std::max(name_width_ + time_width, cells[0].size() + cells[1].size() + 1);
   std::string text = fmt::format("{}{:>{}}", printable(cells[0]), cells[1], median_end - cells[0].size());
   if (needed + time_width <= width_) text += fmt::format("{:>{}}", cells[2], time_width);
@@ -90,8 +97,8 @@ std::string Table::line(const Json& entry) {
     ++skipped_;
     return problem(name, false, entry["skip_message"]);
   }
-  const std::string figures =
-      columns({name, time_of(entry, "median_ns"), time_of(entry, "min_ns"), entry["iterations"].dump(), rate_of(entry)});
+  const std::string figures = columns({name, time_of(entry, "median_ns"), time_of(entry, "min_ns"),
+                                       entry["iterations"].dump(), rate_of(entry)});
   const std::size_t room = width_ - std::min(width_, figures.size() + 2);
   const std::string noted = entry["run_type"] == "aggregate" ? "" : notes(entry, room);
   if (noted.size() > room) return figures + "\n" + wrapped(noted, width_, 4);
@@ -99,7 +106,8 @@ std::string Table::line(const Json& entry) {
 }
 
 std::string Table::problem(const std::string& name, bool failed, const std::string& message) const {
-  const auto style = colored_ ? fg(failed ? fmt::terminal_color::red : fmt::terminal_color::yellow) : fmt::text_style();
+  const auto style =
+      colored_ ? fg(failed ? fmt::terminal_color::red : fmt::terminal_color::yellow) : fmt::text_style();
   return fmt::format("{:{}} {}\n{}", printable(name), name_width_,
                      fmt::format(style, "{:>{}}", failed ? "FAILED" : "skipped", time_width - 1),
                      wrapped(message, width_, 4));
@@ -112,7 +120,8 @@ std::string Table::notes(const Json& entry, std::size_t room) {
     words.emplace_back("warm");
     any_warm_ = true;
   }
-  if (entry.contains("share_of_peak")) words.push_back(fmt::format("{:.0f}%", 100 * entry["share_of_peak"].get<double>()));
+  if (entry.contains("share_of_peak"))
+    words.push_back(fmt::format("{:.0f}%", 100 * entry["share_of_peak"].get<double>()));
   for (const char* flag : {"unstable", "unchecked"}) {
     if (entry.contains(flag)) words.emplace_back(flag);
   }
@@ -124,10 +133,12 @@ std::string Table::notes(const Json& entry, std::size_t room) {
 }
 
 std::string Table::footer() const {
-  std::string text = fmt::format("{} measured, {} skipped, {} failed.", rows_ - skipped_ - failed_, skipped_, failed_);
+  std::string text =
+      fmt::format("{} measured, {} skipped, {} failed.", rows_ - skipped_ - failed_, skipped_, failed_);
   if (any_warm_) {
-    text += " A percentage is of the peak measured on this device. Warm data may fit in cache, so its rate is no "
-            "memory bandwidth.";
+    text +=
+        " A percentage is of the peak measured on this device. Warm data may fit in cache, so its rate is no "
+        "memory bandwidth.";
   }
   return "\n" + wrapped(text, width_);
 }
