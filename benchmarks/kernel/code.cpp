@@ -33,6 +33,8 @@ Code::Code(const std::filesystem::path& file, const std::string& build_options)
     bytes_ = source.text;
     content_hash_ = source.content.hex();
     files_.insert(files_.end(), source.files.begin(), source.files.end());
+  } else if (file.extension() == ".cl") {
+    throw UsageError("{} is named as OpenCL C but is no such text: save it as UTF-8", file.string());
   }
   // A binary has no hash: each driver has its own, so no two drivers could be compared.
 }

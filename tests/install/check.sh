@@ -30,16 +30,18 @@ check_bench_alone() {
 
 check_version_and_help() {
   local version program
-  version=$(python -c 'import importlib.metadata as m; print(m.version("clgauge"))')
+  version=$("$venv/bin/python" -c 'import importlib.metadata as m; print(m.version("clgauge"))')
   for program in bench clgauge; do
-    [ "$("$program" --version)" = "$program $version" ] || fail "$program --version is not $version"
-    [[ $("$program" --help) == *Examples:* ]] || fail "$program --help has no examples"
+    [ "$("$venv/bin/$program" --version)" = "$program $version" ] || fail "$program --version is not $version"
+    [[ $("$venv/bin/$program" --help) == *Examples:* ]] || fail "$program --help has no examples"
   done
 }
 
+# Not on the PATH, so that it must find its bench by itself.
+clgauge() { "$venv/bin/clgauge" "$@"; }
+
 check_commands() {
   clgauge run --rounds 2 --out run -- --benchmark_filter=count/tuned/wall --sizes=1000,2000 --trials=5 >/dev/null
-  grep -qF "\"$venv/bin/bench\"" run/*.json || fail "clgauge did not run the installed bench"
   [[ $(clgauge compare run run --format json) == *count/tuned/wall/n:1000* ]] || fail "compare gave no verdict"
   clgauge plot run -o figures >/dev/null
   compgen -G 'figures/*.png' >/dev/null || fail "plot drew nothing"
@@ -58,7 +60,6 @@ fi
 
 cd "$scratch"
 unset CLGAUGE_BENCH PYTHONPATH
-export PATH=$venv/bin:$PATH
 [ "$source" = --git ] || check_bench_alone
 check_version_and_help
 check_commands

@@ -327,6 +327,7 @@ def test_a_bad_flag_is_refused(bench, flags, cause):
     ("name", "content", "cause"),
     [
         ("k.cl", "", "is empty"),
+        ("k.cl", "kernel void k() {}".encode("utf-16-le"), "save it as UTF-8"),
         ("k.cl", "// nothing", "finds no kernel"),
         ("k.cl", "kernel void a() {} kernel void b() {}", "--kernel_name: a, b"),
         ("k.cl", "kernel void k(int a) {}", "int a"),
