@@ -79,11 +79,11 @@ def as_rounds(processes: Run) -> Trial:
     return sides
 
 
-def scaled(process: Process) -> Process:
+def scaled(process: Process, launch: float = LAUNCH_TARGET, others: float = KERNEL_TARGET) -> Process:
+    """Exactly this much slower, with the real noise."""
+
     def slower(row: Row) -> Row:
-        return replace(
-            row, time_ns=row.time_ns * (LAUNCH_TARGET if family(row.name) == "launch" else KERNEL_TARGET)
-        )
+        return replace(row, time_ns=row.time_ns * (launch if family(row.name) == "launch" else others))
 
     return replace(process, rows={name: slower(row) for name, row in process.rows.items()})
 
@@ -126,6 +126,9 @@ def print_across(first: Run, second: Run) -> None:
 
 def print_ab(folder: Path) -> None:
     trials = [(read_results(each / "old"), read_results(each / "new")) for each in sorted(folder.iterdir())]
+    if folder.name.startswith("ab-scaled-"):
+        factor = 1 + float(folder.name.removeprefix("ab-scaled-")) / 100
+        trials = [(old, [scaled(process, factor, factor) for process in new]) for old, new in trials]
     unchanged, rounds = folder.name == "ab-0", [len(old) for old, _ in trials]
     rates = exit_rates([compare(*trial).exit_code for trial in trials], with_bounds=unchanged)
     print(f"\n{folder}, {min(rounds)} to {max(rounds)} rounds: {rates}")

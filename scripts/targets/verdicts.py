@@ -17,8 +17,9 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from verdict_rates import scaled
 
-from clgauge.analysis.comparison import compare
+from clgauge.analysis.comparison import Comparison, compare
 from clgauge.recording.bench import Bench, find_bench
 from clgauge.recording.drivers import Driver, find_driver
 from clgauge.recording.interleaving import both_sides, interleave
@@ -26,6 +27,7 @@ from clgauge.recording.options import DEFAULT_TIMEOUT, BenchFlags
 from clgauge.recording.rounds import shuffled
 from clgauge.recording.store import Store, new_run_id
 from clgauge.recording.workspace import Workspace, open_workspace
+from clgauge.results import Process
 
 
 class Device(str, Enum):
@@ -113,18 +115,30 @@ def ab(
     trials: int = 10,
     budget: float = 120,
     percent: Percent = "0",
+    scale: Annotated[
+        bool, typer.Option(help="Multiply the new side's times, and use no fault driver.")
+    ] = False,
     until: Annotated[str, typer.Option(metavar="ROW", help="End a trial once this row is slower.")] = "",
 ) -> None:
-    """Repeats `clgauge ab`, into FOLDER/ab-PERCENT/TRIAL. With 0%, the real driver is on both sides."""
+    """Repeats `clgauge ab`, into FOLDER/ab-PERCENT/TRIAL. With 0%, the real driver is on both sides.
+
+    On a CPU device the fault driver's delay lets the workers fall asleep, which slows launches further.
+    --scale gives the exact percentage.
+    """
+    factor = 1 + float(percent) / 100 if scale else 1
+    folder /= f"ab-scaled-{percent}" if scale else f"ab-{percent}"
+
+    def judge(old: list[Process], new: list[Process]) -> Comparison:
+        return compare(old, [scaled(process, factor, factor) for process in new])
+
     with open_workspace(flags or subset(device), DEFAULT_TIMEOUT) as workspace:
-        drivers = (
-            [real_driver(workspace)] * 2
-            if percent == "0"
-            else [*wrapped_drivers(workspace, percent).values()]
-        )
+        if scale or percent == "0":
+            drivers = [real_driver(workspace)] * 2
+        else:
+            drivers = list(wrapped_drivers(workspace, percent).values())
         for _ in range(trials):
-            sides = both_sides(workspace, drivers, folder / f"ab-{percent}" / new_run_id())
-            for comparison in interleave(sides, budget, compare):
+            sides = both_sides(workspace, drivers, folder / new_run_id())
+            for comparison in interleave(sides, budget, judge):
                 if any(row.name == until and row.verdict == "slower" for row in comparison.rows):
                     break
 

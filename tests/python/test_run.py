@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import re
 import resource
 import signal
 import subprocess
@@ -122,6 +123,7 @@ def test_a_crash_after_the_last_row_keeps_the_rows_and_fails_the_run(clgauge, tm
 
     assert done.returncode == 1
     assert "after its last row, bench crashed with SIGABRT" in done.stderr
+    assert "SIGABRT" in read_results(tmp_path / "out")[0].text("bench.exit")
     assert all(found == [("ok", "")] for found in statuses(tmp_path / "out").values())
 
 
@@ -189,6 +191,24 @@ def test_on_a_terminal_the_bar_names_the_row_that_hangs(tmp_path):
     assert b"timed out" not in shown
 
 
+def test_a_compilers_log_keeps_its_lines(clgauge, tmp_path):
+    (tmp_path / "bad.cl").write_text("kernel void bad() {\n  first_mistake;\n  second_mistake;\n}\n")
+
+    done = clgauge("run", "--", "--kernel=bad.cl")
+
+    first, second = (
+        [line for line in done.stderr.splitlines() if word in line] for word in ("first_", "second_")
+    )
+    assert done.returncode == 2
+    assert first and second and first != second
+
+
+@pytest.mark.parametrize("seconds", ["0", "-1", "nan", "1m"])
+def test_a_time_out_is_a_positive_number_of_seconds(clgauge, seconds):
+    done = clgauge("run", f"--timeout={seconds}")
+    assert (done.returncode, "--timeout" in done.stderr) == (2, True)
+
+
 @pytest.mark.parametrize(
     ("arguments", "env", "cause"),
     [
@@ -202,10 +222,10 @@ def test_on_a_terminal_the_bar_names_the_row_that_hangs(tmp_path):
         ([], {"SLURM_STEP_GPUS": "0"}, "--device=gpu matches no device"),
     ],
 )
-def test_bad_input_gets_one_line_and_leaves_nothing(clgauge, tmp_path, arguments, env, cause):
+def test_bad_input_gets_one_error_and_leaves_nothing(clgauge, tmp_path, arguments, env, cause):
     done = clgauge("run", *arguments, env=env)
 
     assert done.returncode == 2
-    [line] = done.stderr.splitlines()
-    assert cause in line
+    assert cause in done.stderr
+    assert len(re.findall("^(clgauge|bench): ", done.stderr, re.MULTILINE)) == 1
     assert not list(tmp_path.iterdir())

@@ -1,6 +1,6 @@
 """Naming a driver, under each ICD loader.
 
-CLGAUGE_TEST_LOADER may name Khronos's libOpenCL.so.1, and CLGAUGE_TEST_PREFIXES conda prefixes with drivers.
+CLGAUGE_TEST_PREFIXES may list conda prefixes with drivers, separated as in PATH.
 """
 
 import os
@@ -8,25 +8,25 @@ import shutil
 from pathlib import Path
 
 import pytest
-from programs import BENCH, FAULT_DRIVER, POCL, execute, pocl_library
 
 from clgauge.errors import InputError
 from clgauge.recording.drivers import find_driver
 from clgauge.results import read_results
+from programs import BENCH, FAULT_DRIVER, POCL, execute, pocl_library
 
-KHRONOS_LOADER = Path(os.environ.get("CLGAUGE_TEST_LOADER", "/usr/local/cuda/lib64/libOpenCL.so.1"))
 PREFIXES = [
     Path(prefix) for prefix in os.environ.get("CLGAUGE_TEST_PREFIXES", "").split(os.pathsep) if prefix
 ]
-ONE_ROW = ["--benchmark_filter=^count/host/", "--sizes=10", "--trials=1"]
+ONE_ROW = ["--benchmark_filter=^count/host/", "--sizes=10", "--benchmark_dry_run"]
 
 
 @pytest.fixture(params=["system", "khronos"])
 def loader(request):
     """The environment for that loader, with PoCL registered in both ways, as the driver not to load."""
-    if request.param == "khronos" and not KHRONOS_LOADER.exists():
-        pytest.skip("no Khronos loader")
-    preload = {"LD_PRELOAD": str(KHRONOS_LOADER)} if request.param == "khronos" else {}
+    preload = {}
+    if request.param == "khronos":
+        package = pytest.importorskip("nvidia.cuda_opencl")  # the CUDA toolkit's build of that loader
+        preload["LD_PRELOAD"] = str(Path(*package.__path__, "lib/libOpenCL.so.1"))
     return {**preload, "OCL_ICD_VENDORS": f"{POCL.parent}/", "CLFAULT_REAL": pocl_library()}
 
 

@@ -27,7 +27,7 @@ def run(
     \b
     Examples:
       clgauge run --out before
-      clgauge run --driver /opt/pocl-7.1 --label nightly -- --benchmark_filter=count
+      clgauge run --driver /opt/pocl-7.1 -- --benchmark_filter=count
     """
     from clgauge.recording.drivers import find_driver
     from clgauge.recording.rounds import record_default_rounds, record_full_rounds

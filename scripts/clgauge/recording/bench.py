@@ -16,7 +16,6 @@ from pathlib import Path
 from typing import Any
 
 from clgauge.errors import InputError
-from clgauge.safe_text import printable
 
 STARTUP = ""  # stands for the time outside any row
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)  # from the user or a scheduler, and no fault of the driver
@@ -32,6 +31,10 @@ _RESERVED_FLAGS = (
 
 class DriverFailure(Exception):
     """The driver failed in a way that no single row can be blamed for."""
+
+
+class Refusal(Exception):
+    """`bench` found bad usage. The message is its own, and may go on with a compiler's log."""
 
 
 @dataclass
@@ -68,7 +71,9 @@ class Bench:
         for flag in flags:
             if (name := flag.partition("=")[0]) in _RESERVED_FLAGS:
                 raise InputError(f"{name} cannot be passed to bench while clgauge steers it")
-        self._command = [str(find_bench()), *flags, f"--kernel_cache={scratch / 'kernels'}"]
+        self.default_flags: list[str] = []  # They come first, so the user's override them.
+        self._program = find_bench()
+        self._flags = [*flags, f"--kernel_cache={scratch / 'kernels'}"]
         self._environment = {**os.environ, **environment}
         self._timeout = timeout
         self._scratch = scratch
@@ -99,7 +104,7 @@ class Bench:
         (self._scratch / "progress").write_bytes(b"")
         with (self._scratch / "stdout").open("wb") as stdout, (self._scratch / "stderr").open("wb") as stderr:
             process = subprocess.Popen(
-                [*self._command, *flags],
+                [self._program, *self.default_flags, *self._flags, *flags],
                 env=self._environment,
                 stdin=subprocess.DEVNULL,
                 stdout=stdout,
@@ -145,7 +150,7 @@ class Bench:
         lines = (self._scratch / "stderr").read_text(encoding="utf-8", errors="replace").strip().splitlines()
         complaint = list(itertools.dropwhile(lambda line: not line.startswith("bench: "), lines))
         if status == 2 and complaint:  # Without a complaint, it was the driver that called exit(2).
-            raise InputError(printable(" ".join(map(str.strip, complaint))))
+            raise Refusal("\n".join(complaint))
         signal_names = {-known.value: known.name for known in signal.Signals}
         ending = f"crashed with {signal_names[status]}" if status in signal_names else f"exited with {status}"
         return f"{ending} ({lines[-1][:200]})" if lines else ending

@@ -20,8 +20,10 @@ from clgauge.recording.workspace import Workspace
 from clgauge.results import Process
 
 _LEAST_FULL_ROUNDS, _FULL_ROUNDS = 2, 4
-_ROUNDS_IN_BUDGET = 60  # Many short processes tell more than a few long ones.
+_ROUNDS_IN_BUDGET = 120  # Many short processes tell more than a few long ones.
 _MOST_ROUNDS = 200
+# On a CPU device the noise lies in where the threads land, and a longer row does not average that out.
+_BRIEF_ROWS = ["--benchmark_min_time=0.01"]
 
 
 def both_sides(workspace: Workspace, drivers: Sequence[Driver], out: Path | None) -> list[Recorder]:
@@ -60,6 +62,9 @@ def interleave(
         can_afford_all = left - sum(side.expected_seconds(every_row) for side in sides) > budget / 2
         if number < _LEAST_FULL_ROUNDS or (number < _FULL_ROUNDS and can_afford_all):
             continue
+        if all(side.device_type == "cpu" for side in sides):
+            for side in sides:
+                side.bench.default_flags = _BRIEF_ROWS
         startup = cost(STARTUP)
         due = [
             row
@@ -68,8 +73,8 @@ def interleave(
         ]
         if not due:
             break
-        # The row that is most due always runs, however dear it is.
-        seconds = max(budget / _ROUNDS_IN_BUDGET - startup, startup, cost(due[0]))
+        # Starting up takes a third of a round at most, and the row that is most due always runs.
+        seconds = max(budget / _ROUNDS_IN_BUDGET - startup, 2 * startup, cost(due[0]))
         rows = fitting(due, cost, min(seconds, left - startup))
 
 

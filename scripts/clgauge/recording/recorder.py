@@ -13,6 +13,7 @@ from clgauge.recording.store import Store
 from clgauge.results import Process, read_process
 
 _IDENTITY = ("opencl.device_id", "opencl.driver_version", "opencl.driver_hash")
+_RECENT_COSTS = 10
 _LEAST_COST = 0.02  # A row may begin and end unseen, between two looks at the progress file.
 
 
@@ -25,19 +26,24 @@ class Recorder:
         display: Display,
         added_context: Mapping[str, str],
     ) -> None:
+        self.bench = bench
         self.rows = bench.list_rows()
         self.store = store
         store.prepare()
         self.processes: list[Process] = []
         self.failed_rows: set[str] = set()
         self.failed_at_exit = False
-        self._bench = bench
         self._driver = driver
         self._display = display
         self._added_context = added_context
         self._first_context: dict[str, Any] = {}
         self._rounds = 0
         self._seconds: dict[str, list[float]] = defaultdict(list)
+
+    @property
+    def device_type(self) -> str:
+        """Known once a process has run."""
+        return self.processes[0].text("opencl.device_type")
 
     def record_round(self, rows: Iterable[str], title: str) -> None:
         """Measures each row once, in this order, except those that this driver lacks or has failed."""
@@ -55,7 +61,7 @@ class Recorder:
     def cost(self, row: str) -> float:
         """In seconds. The first process also fills the kernel cache, so it counts only while it is alone."""
         seconds = self._seconds[row]
-        return max(statistics.fmean(seconds[1:] or seconds or [0]), _LEAST_COST)
+        return max(statistics.fmean(seconds[1:][-_RECENT_COSTS:] or seconds or [0]), _LEAST_COST)
 
     def _runnable(self, rows: Iterable[str]) -> list[str]:
         runnable = set(self.rows) - self.failed_rows
@@ -63,12 +69,24 @@ class Recorder:
 
     def _record_process(self, rows: Sequence[str]) -> list[str]:
         """Returns the rows that the process did not live to begin."""
-        outcome = self._bench.measure(rows, self._on_event)
+        outcome = self.bench.measure(rows, self._on_event)
         if outcome.start is None:
             raise DriverFailure(f"bench {outcome.ending} before it had opened the device")
         document = outcome.document or {"context": outcome.start["context"], "benchmarks": []}
         context = {**document["context"], **self._added_context, "clgauge.round": self._rounds}
-        entries = self._with_failure(document["benchmarks"], rows, outcome)
+        entries = document["benchmarks"]
+        # An unfinished process was at the row that it had begun, or else on its way to the next.
+        if blamed := outcome.row or next(iter(_left_over(rows, entries)), None):
+            entries = [entry for entry in entries if entry["run_name"] != blamed]
+            entries.append(_failed_entry(blamed, outcome.ending))
+        elif outcome.status not in (0, 1):
+            self.failed_at_exit = True
+            context["bench.exit"] = outcome.ending
+            self._display.say(f"failed: after its last row, bench {outcome.ending}")
+        self._keep(context, entries, outcome)
+        return _left_over(rows, entries)
+
+    def _keep(self, context: dict[str, Any], entries: list[dict[str, Any]], outcome: Outcome) -> None:
         # Stored in bench's order, which tables and figures follow; `clgauge.rows` has the order of running.
         position = {row: index for index, row in enumerate(self.rows)}
         entries.sort(key=lambda entry: position[entry["run_name"]])
@@ -80,23 +98,6 @@ class Recorder:
             if row.status == "failed":
                 self.failed_rows.add(row.name)
                 self._display.say(f"failed: {row.name}: {row.message}")
-        stored = {entry["run_name"] for entry in entries}
-        return [row for row in rows if row not in stored]
-
-    def _with_failure(
-        self, entries: list[dict[str, Any]], rows: Sequence[str], outcome: Outcome
-    ) -> list[dict[str, Any]]:
-        """Adds a failed entry for the row that an unfinished process was at."""
-        measured = {entry["run_name"] for entry in entries}
-        unmeasured = [row for row in rows if row not in measured]
-        blamed = outcome.row or next(iter(unmeasured), None)
-        if blamed:
-            others = [entry for entry in entries if entry["run_name"] != blamed]
-            return [*others, _failed_entry(blamed, outcome.ending)]
-        if outcome.status not in (0, 1):
-            self.failed_at_exit = True
-            self._display.say(f"failed: after its last row, bench {outcome.ending}")
-        return entries
 
     def _on_event(self, event: dict[str, Any]) -> None:
         if event["event"] == "start":
@@ -116,6 +117,11 @@ class Recorder:
         if any(context.get(key) != self._first_context.get(key) for key in _IDENTITY):
             change = f"from {_setup(self._first_context)} to {_setup(context)}"
             raise DriverFailure(f"the device or driver changed during the run, {change}")
+
+
+def _left_over(rows: Sequence[str], entries: list[dict[str, Any]]) -> list[str]:
+    present = {entry["run_name"] for entry in entries}
+    return [row for row in rows if row not in present]
 
 
 def _setup(context: Mapping[str, Any]) -> str:

@@ -56,8 +56,8 @@ def record_default_rounds(recorder: Recorder) -> None:
     record_full_rounds(recorder, FULL_ROUNDS)
     spreads = noisy_rows(recorder.processes)
     spent = time.monotonic() - start
-    on_gpu = recorder.processes[0].text("opencl.device_type") == "gpu"
-    spare = min(max(spent, _LEAST_EXTRA_SECONDS), (_GPU_SECONDS if on_gpu else _OTHER_SECONDS) - spent)
+    limit = _GPU_SECONDS if recorder.device_type == "gpu" else _OTHER_SECONDS
+    spare = min(max(spent, _LEAST_EXTRA_SECONDS), limit - spent)
     deadline = time.monotonic() + spare
 
     # Launch rows first and in bench's order: drivers change them most, and the next run then picks them too.

@@ -10,7 +10,7 @@ from pathlib import Path
 import typer
 
 from clgauge.recording import slurm
-from clgauge.recording.bench import STOP_SIGNALS, Bench, DriverFailure
+from clgauge.recording.bench import STOP_SIGNALS, Bench, DriverFailure, Refusal
 from clgauge.recording.display import Display
 from clgauge.recording.drivers import Driver
 from clgauge.recording.recorder import Recorder
@@ -53,6 +53,10 @@ def open_workspace(flags: Sequence[str] | None, timeout: float) -> Iterator[Work
         except DriverFailure as failure:
             display.say(f"clgauge: {failure}")
             raise typer.Exit(1) from failure
+        except Refusal as refusal:
+            for line in str(refusal).splitlines():
+                display.say(line.expandtabs())
+            raise typer.Exit(2) from refusal
         except KeyboardInterrupt:
             display.say("clgauge: interrupted")
             raise typer.Exit(128 + signal.SIGINT) from None
