@@ -1,22 +1,43 @@
-"""The kernels of both shapes under Oclgrind, which sees races and bad accesses that give right answers by luck."""
+"""The kernels of both shapes under Oclgrind, which sees races and bad accesses that give right answers."""
 
 import pytest
 from programs import BENCH, REPOSITORY, execute
 
-# Left out: rows that run no kernel of ours, or whose size does not follow --sizes.
-ROWS = "-/(boost|host)|^build/|^launch/.*_query|latency/device/bytes:[0-9]{6}"
+SIZE = "--sizes=1031"  # a whole block of the widest kernel, and a tail
+KERNELS = [
+    "launch/set_arguments",
+    "build/(large_)?first_launch",
+    "(one_group|plain|tuned|fp32|single_item_groups|[123]d)/wall",
+    "ndrange/printf",
+    "^memory/[^l]|memory/local|bytes:8192$",
+    "^compute/(int32|roofline/device/flops:16/)",
+]
 
 
-@pytest.mark.parametrize("shape", ["gpu", "cpu"])
-def test_no_kernel_has_a_race_or_a_bad_access(shape, tmp_path):
-    log = tmp_path / "oclgrind.log"
-    done = execute(
-        *["oclgrind", "--data-races", "--check-api", "--compute-units", 2, "--log", log],
-        *[BENCH, f"--shape={shape}", "--sizes=4099", "--benchmark_dry_run", f"--benchmark_filter={ROWS}"],
-    )
+def under_oclgrind(folder, *flags):
+    """What Oclgrind objects to. Unoptimised, since it misreads the optimiser's form of a vector comparison."""
+    log = folder / "oclgrind.log"
+    checks = ["--data-races", "--check-api", "--build-options", "-cl-opt-disable", "--log", log]
+    done = execute("oclgrind", *checks, BENCH, "--device=0", "--benchmark_dry_run", *flags)
     assert done.returncode == 0, done.stdout + done.stderr
     assert "Oclgrind" in done.stdout
-    assert log.read_text() == ""
+    assert " 0 skipped" in done.stdout
+    return log.read_text()
+
+
+@pytest.mark.parametrize("shape", ["--shape=gpu", "--shape=cpu"])
+def test_no_kernel_has_a_race_or_a_bad_access(shape, tmp_path):
+    # By --rows, so that bench does not measure the simulator's peaks too.
+    listed = execute(BENCH, shape, SIZE, "--benchmark_list_tests", f"--benchmark_filter={'|'.join(KERNELS)}")
+    rows = tmp_path / "rows"
+    rows.write_text(listed.stdout)
+    assert under_oclgrind(tmp_path, shape, SIZE, f"--rows={rows}") == ""
+
+
+def test_oclgrind_would_see_a_race(tmp_path):
+    source = tmp_path / "race.cl"
+    source.write_text("kernel void race() { volatile local int shared; shared = get_local_id(0); }")
+    assert "data race" in under_oclgrind(tmp_path, f"--kernel={source}", "--global=4", "--local=4")
 
 
 def test_the_catalogue_is_current():
