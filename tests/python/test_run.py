@@ -194,7 +194,7 @@ def test_on_a_terminal_the_bar_names_the_row_that_hangs(tmp_path):
 def test_a_compilers_log_keeps_its_lines(clgauge, tmp_path):
     (tmp_path / "bad.cl").write_text("kernel void bad() {\n  first_mistake;\n  second_mistake;\n}\n")
 
-    done = clgauge("run", "--", "--kernel=bad.cl")
+    done = clgauge("run", "--rounds=1", "--", "--kernel=bad.cl", "--benchmark_filter=^kernel")
 
     first, second = (
         [line for line in done.stderr.splitlines() if word in line] for word in ("first_", "second_")

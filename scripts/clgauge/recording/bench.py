@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 from collections import defaultdict
@@ -23,6 +24,7 @@ STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)  # from the user or a scheduler, 
 # Seldom enough not to disturb a CPU device, and often enough to learn what each row costs.
 _POLL_SECONDS = 0.05
 _KILL_SECONDS = 5
+_LEAST_FREE_BYTES = 16 * 2**20
 _RESERVED_FLAGS = (
     *("--rows", "--progress", "--kernel_cache", "--benchmark_out", "--benchmark_out_format"),
     *("--benchmark_list_tests", "--list_devices", "--catalogue", "--help", "-h", "--version"),
@@ -95,6 +97,11 @@ class Bench:
             "--benchmark_out_format=json",  # whatever BENCHMARK_OUT_FORMAT says
         ]
         outcome = self._run(flags, on_event)
+        if outcome.status != 0 and shutil.disk_usage(self._scratch).free < _LEAST_FREE_BYTES:
+            # A driver that cannot write its kernel cache fails or crashes, through no fault of its own.
+            raise InputError(
+                f"no space left in {tempfile.gettempdir()}; free some, or set TMPDIR to another folder"
+            )
         if result.exists():
             outcome.document = json.loads(result.read_bytes())
         return outcome

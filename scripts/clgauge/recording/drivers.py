@@ -56,7 +56,7 @@ def find_driver(name: Path) -> Driver:
     """`name` is an .icd file, a folder of them, a driver's library, or an install prefix."""
     path = name.absolute()
     if path.is_file():
-        return Driver(path, [_library_named_in(path) if path.suffix == ".icd" else str(path)])
+        return Driver(path, [_library_named_in(path) if path.suffix.lower() == ".icd" else str(path)])
     if not path.is_dir():
         raise InputError(
             f"{name}: no such driver; give an .icd file, a folder of them, a library or a prefix"
