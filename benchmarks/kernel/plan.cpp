@@ -50,7 +50,7 @@ double parse_tolerance(const Settings& settings, const std::string& name) {
 }
 
 std::string choose_kernel(const cl::Program& program, const Settings& settings) {
-  const std::string listed =
+  std::string listed =
       program.getInfo<CL_PROGRAM_NUM_KERNELS>() == 0 ? "" : program.getInfo<CL_PROGRAM_KERNEL_NAMES>();
   const Words names = split(listed, ';');
   std::string wanted = settings.one("kernel_name");

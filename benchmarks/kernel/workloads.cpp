@@ -131,8 +131,8 @@ void add_rows(Family& family, const std::shared_ptr<const Plan>& plan) {
     family.add<Build>(
         "build", "Build your source so that no cache has seen it, up to a kernel with its arguments.", plan);
     family.add<Rebuild>("first_launch",
-                        "That cold build and the first finished launch, since drivers compile lazily.", plan,
-                        true);
+                        "Build your source cold and finish its first launch, since drivers compile lazily.",
+                        plan, true);
   } else {
     family.add<Build>("build", "Build your SPIR-V or binary again, up to a kernel with its arguments.", plan);
   }

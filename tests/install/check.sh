@@ -46,7 +46,7 @@ check_commands() {
   clgauge plot run -o figures >/dev/null
   compgen -G 'figures/*.png' >/dev/null || fail "plot drew nothing"
   clgauge report run -o report.html >/dev/null
-  grep -q count/tuned report.html || fail "the report lacks its rows"
+  grep -q n:2000 report.html || fail "the report lacks its rows"
 }
 
 python3 -m venv "$venv"
