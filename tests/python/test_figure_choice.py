@@ -191,6 +191,14 @@ def test_two_platforms_on_one_device_are_named(tmp_path):
     assert charts_of(tmp_path)["count-time-by-size"].labels == ["Acme OpenCL 1.0", "Zeta CL 9"]
 
 
+def test_each_of_a_users_kernels_has_a_figure(tmp_path):
+    steps = {"build/wall": 5e7, "launch/wall": 2e4, "execution/device": 1e4}
+    rows = {f"kernel/{name}/{step}": time for name in ("blur", "saxpy") for step, time in steps.items()}
+    charts = charts_of(write_run(tmp_path, rows))
+    assert list(charts) == ["kernel-blur-time-bars", "kernel-saxpy-time-bars"]
+    assert list(charts["kernel-blur-time-bars"].rows) == list(reversed(steps))
+
+
 def test_rows_of_another_program_are_sorted_by_their_numbers(tmp_path):
     names = [f"BM_sort<{kind}>/{n}/real_time" for kind in ("int", "float") for n in (8, 64, 512)]
     names += ["BM_copy/1024/2", "BM_copy/4096/2", "BM_one", "BM_other/7"]
