@@ -34,6 +34,13 @@ std::string environment(const char* name, const std::string& fallback = "") {
   return value != nullptr && *value != '\0' ? value : fallback;
 }
 
+// A loader from a prefix such as a conda environment reads that prefix's folder, and not the system's.
+fs::path default_vendors() {
+  const fs::path loader = library_holding(dlsym(RTLD_DEFAULT, "clGetPlatformIDs"));
+  const fs::path own = loader.parent_path().parent_path() / "etc/OpenCL/vendors";
+  return own.is_absolute() && fs::is_directory(own) ? own : "/etc/OpenCL/vendors";
+}
+
 }  // namespace
 
 const Machine& machine() {
@@ -59,11 +66,15 @@ std::vector<std::string> registered_drivers() {
   for (std::string library; std::getline(named, library, ':');) libraries.insert(library);
 
   // ocl-icd lets OCL_ICD_VENDORS name a folder, one .icd file or one library.
-  const fs::path system_folder = environment("OPENCL_VENDOR_PATH", "/etc/OpenCL/vendors");
+  const fs::path system_folder = environment("OPENCL_VENDOR_PATH", default_vendors());
   const fs::path vendors = environment("OCL_ICD_VENDORS", system_folder);
   if (fs::is_directory(vendors)) {
-    for (const auto& entry : fs::directory_iterator(vendors)) {
-      if (entry.path().extension() == ".icd") libraries.insert(field(entry.path()));
+    // conda's loader also follows this link to the system's folder.
+    for (const fs::path& folder : {vendors, vendors / "ocl-icd-system"}) {
+      if (!fs::is_directory(folder)) continue;
+      for (const auto& entry : fs::directory_iterator(folder)) {
+        if (entry.path().extension() == ".icd") libraries.insert(field(entry.path()));
+      }
     }
   } else if (vendors.extension() == ".icd") {
     libraries.insert(field(fs::exists(vendors) ? vendors : system_folder / vendors));
