@@ -171,8 +171,8 @@ def test_spirv_that_builds_into_no_kernels_is_no_fast_build(bench):
 
 
 def test_only_the_first_of_three_repetitions_fails(bench):
-    once = faulty("corrupt", kernel="count", first=1)
-    done = bench(only("count/tuned/wall"), *SMALL, "--benchmark_repetitions=3", env=once)
+    early = faulty("corrupt", kernel="count", first=3)  # one repetition's launches
+    done = bench(only("count/tuned/wall"), *SMALL, "--benchmark_repetitions=3", env=early)
 
     assert_all_failed(done)
     assert len(strict_json(done.path)["benchmarks"]) == 1
