@@ -56,11 +56,10 @@ class Peak : public KernelWorkload<cl_uint> {
   void prepare() override {
     if (arithmetic_.extension != nullptr) info().require(arithmetic_.extension);
     const auto width = static_cast<unsigned>(axis("width"));
-    const unsigned pairs = (std::getenv("X_PAIRS") ? atoi(std::getenv("X_PAIRS")) : 4) * width;  // of scalars
+    const unsigned pairs = info().by_shape(4U, 6U) * width;  // of scalars
     // A dot product has no vector form, so there the width is in more chains.
     const unsigned vector_width = arithmetic_.products_per_step == 1 ? width : 1;
-    const unsigned steps_per_round =
-        std::getenv("X_STEPS") ? atoi(std::getenv("X_STEPS")) : info().by_shape(64 / width, 4U);
+    const unsigned steps_per_round = info().by_shape(64 / width, 4U);
     const cl::Kernel kernel = shaped_kernel(
         "compute.cl", "multiply_add", vector_width,
         fmt::format("-DT={} -DSTEP={} -DPAIRS={} -DSTARTS={} -DSTEPS_PER_ROUND={}", arithmetic_.type,

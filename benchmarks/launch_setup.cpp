@@ -78,7 +78,7 @@ class FirstQuery : public Setup {
   void check() override { prove(queue(), shared_program()); }
 };
 
-void add_rows(Family& family) {
+void add_setup_rows(Family& family) {
   family.add<Rebuild>("rebuild_source", "Build the same source again, create its kernel, launch and finish.",
                       false);
   family.add<Rebuild>("rebuild_binary",
@@ -89,7 +89,7 @@ void add_rows(Family& family) {
                          "The process's first platform query, which loads every driver; one trial.");
 }
 
-const Registration registration("launch", 0, {}, add_rows);
+const Registration setup_rows("launch", 0, {}, add_setup_rows);
 
 }  // namespace
 }  // namespace clgauge::launch

@@ -157,7 +157,7 @@ class Atomics : public KernelWorkload<cl_uint> {
   const char* kernel_;
 };
 
-void add_rows(Family& family) {
+void add_access_rows(Family& family) {
   const auto by_shape = [&](unsigned gpu_power, unsigned cpu_power) {
     return Values{std::uint64_t{1} << family.device().by_shape(gpu_power, cpu_power)};
   };
@@ -191,7 +191,7 @@ void add_rows(Family& family) {
       .over("n", by_shape(30, 22));
 }
 
-const Registration registration("memory", 0, {"memory_access.cl", "memory_image.cl"}, add_rows);
+const Registration access_rows("memory", 0, {"memory_access.cl", "memory_image.cl"}, add_access_rows);
 
 }  // namespace
 }  // namespace clgauge::memory

@@ -53,13 +53,13 @@ class Latency : public KernelWorkload<cl_uint> {
   cl_uint words_per_line_ = 0, lines_ = 0, hops_ = 0, line_ = 0;
 };
 
-void add_rows(Family& family) {
+void add_latency_rows(Family& family) {
   family.add<Latency>("latency", "A chain of dependent loads, at random over a working set of `bytes`.")
       .on_device_clock()
       .over("bytes", powers_of_two(13, 28, 3), powers_of_two(11, 30));
 }
 
-const Registration registration("memory", 0, {"memory_latency.cl"}, add_rows);
+const Registration latency_rows("memory", 0, {"memory_latency.cl"}, add_latency_rows);
 
 }  // namespace
 }  // namespace clgauge::memory

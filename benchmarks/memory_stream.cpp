@@ -75,23 +75,26 @@ class Read : public SummingWorkload<cl_uint> {
   Array<cl_uint> data_;
 };
 
-void add_rows(Family& family) {
-  const auto add_sizes = [&](Variant& variant) {
-    variant.on_device_clock().over("n", {family.uncached_size()}, family.all_sizes()).limited_by("memory");
+void add_stream_rows(Family& family) {
+  const auto add_sizes = [&](Variant& variant) -> Variant& {
+    return variant.on_device_clock()
+        .over("n", {family.uncached_size()}, family.all_sizes())
+        .limited_by("memory");
   };
-  add_sizes(family.add<Stream>("copy", "STREAM's copy over n floats.", "stream_copy", 1.0F, 0.0F));
+  add_sizes(family.add<Stream>("copy", "STREAM's copy over n floats.", "stream_copy", 1.0F, 0.0F))
+      .peak_of("memory");
   add_sizes(family.add<Stream>("scale", "STREAM's scale over n floats.", "stream_scale", factor, 0.0F));
   add_sizes(family.add<Stream>("add", "STREAM's add over n floats.", "stream_sum", 1.0F, 1.0F));
   add_sizes(family.add<Stream>("triad", "STREAM's triad over n floats.", "stream_triad", 1.0F, factor));
   add_sizes(family.add<Dot>("dot", "The dot product of two arrays, to one sum for each work-group."));
-  family.add<Read>("read", "Read n words in vectors of `width`: the peak for memory.")
+  family.add<Read>("read", "Read n words in vectors of `width`.")
       .on_device_clock()
       .over("width", {family.device().by_shape(4U, 16U)}, powers_of_two(0, 4))
       .over("n", {family.uncached_size()})
       .peak_of("memory");
 }
 
-const Registration registration("memory", 1, {"memory_stream.cl"}, add_rows);
+const Registration stream_rows("memory", 1, {"memory_stream.cl"}, add_stream_rows);
 
 }  // namespace
 }  // namespace clgauge::memory

@@ -57,7 +57,7 @@ class Create : public Fill {
   }
 };
 
-void add_rows(Family& family) {
+void add_device_rows(Family& family) {
   const Values sizes = {1, 1 << 18, family.uncached_size()};
   over_sizes(
       family.add<DeviceCopy>("copy", "clEnqueueCopyBuffer; the rate has the bytes read and those written."),
@@ -70,7 +70,7 @@ void add_rows(Family& family) {
   over_sizes(family.add<Create>("create", "Create a buffer, fill it for the first time, and finish."));
 }
 
-const Registration registration("transfer", 0, {}, add_rows);
+const Registration device_rows("transfer", 0, {}, add_device_rows);
 
 }  // namespace
 }  // namespace clgauge::transfer

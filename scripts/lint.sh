@@ -1,5 +1,5 @@
 #!/bin/bash
-# The linters and the type checker. test.sh installs them, and configures the build that clang-tidy reads.
+# The linters and the type checker. test.sh installs them.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -7,3 +7,16 @@ cd "$(dirname "$0")/.."
 .venv/bin/ruff format --check
 .venv/bin/mypy
 find benchmarks tests -name '*.[ch]pp' -o -name '*.cu' | xargs clang-format --dry-run --Werror
+
+# clang-tidy spends its time in the libraries' headers, so it gets the sources in a few large units.
+tidy() {
+  local unit=build/tidy_$1.cpp
+  shift
+  printf '#include "%s"  // NOLINT(bugprone-suspicious-include)\n' "$@" >"$unit"
+  clang-tidy --quiet "$unit" -- -std=c++20 -Wall -Wextra -I. -Ibenchmarks -DCLGAUGE_VERSION='""' \
+    -DCLGAUGE_ONE_ITERATION='""' -DCL_TARGET_OPENCL_VERSION=300 -DCL_USE_DEPRECATED_OPENCL_1_2_APIS
+}
+tidy harness benchmarks/harness/*.cpp benchmarks/harness/output/*.cpp benchmarks/kernel/*.cpp &
+tidy families benchmarks/*.cpp benchmarks/peers/bare_launch.cpp tests/cpp/*.cpp
+tidy driver tests/fault_driver/*.cpp
+wait $!

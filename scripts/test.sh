@@ -5,10 +5,11 @@ set -euo pipefail
 source "$(dirname "$0")/setup.sh"
 cd "$root"
 
-install_build_packages pocl-opencl-icd libgtest-dev oclgrind clang-format clang-tidy chromium git
+install_build_packages pocl-opencl-icd libgtest-dev oclgrind clang-format clang-tidy chromium chromium-driver git
 install_python '.[test]'
 build_target all -DCLGAUGE_TESTS=ON
 
 scripts/lint.sh
 "$build/unit_tests" --gtest_brief=1
+tests/install/check.sh "$build"
 "$venv/bin/pytest" -q

@@ -46,9 +46,7 @@ std::string Device::shape_options(unsigned width) const {
 
 cl::Kernel Device::kernel(const std::string& file, const std::string& name, const std::string& options) {
   cl::Program& program = programs_[file + " " + options];
-  if (program() == nullptr)
-    program = build_source(context_, kernel_source(file),
-                           options + (std::getenv("X_OPTS") ? std::getenv("X_OPTS") : ""));
+  if (program() == nullptr) program = build_source(context_, kernel_source(file), options);
   return {program, name.c_str()};
 }
 
@@ -61,8 +59,7 @@ cl::Buffer Device::buffer(std::uint64_t bytes, cl_mem_flags flags) const {
 }
 
 cl::Buffer Device::host_buffer(std::size_t bytes) const {
-  if (std::getenv("X_NOHOST") || !info_.has("cl_nv_create_buffer"))
-    return buffer(bytes, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR);
+  if (!info_.has("cl_nv_create_buffer")) return buffer(bytes, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR);
 
   // NVIDIA keeps such a buffer on the device and copies it at each map, unless asked through its extension.
   constexpr cl_bitfield location_host = 1;

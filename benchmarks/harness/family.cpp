@@ -11,15 +11,15 @@
 namespace clgauge {
 namespace {
 
-struct Entry {
+struct Registered {
   std::string family;
   int revision = 0;
   std::vector<std::string> kernel_files;
   std::vector<void (*)(Family&)> add_rows;
 };
 
-std::vector<Entry>& registry() {
-  static std::vector<Entry> entries;
+std::vector<Registered>& registry() {
+  static std::vector<Registered> entries;
   return entries;
 }
 
@@ -86,8 +86,8 @@ Registration::Registration(const char* family, int revision, std::initializer_li
                            void (*add_rows)(Family&)) {
   auto& entries = registry();
   const auto found =
-      std::find_if(entries.begin(), entries.end(), [&](const Entry& e) { return e.family == family; });
-  Entry& entry = found != entries.end() ? *found : entries.emplace_back();
+      std::find_if(entries.begin(), entries.end(), [&](const Registered& e) { return e.family == family; });
+  Registered& entry = found != entries.end() ? *found : entries.emplace_back();
   entry.family = family;
   entry.revision += revision;
   entry.kernel_files.insert(entry.kernel_files.end(), kernel_files.begin(), kernel_files.end());
@@ -96,7 +96,7 @@ Registration::Registration(const char* family, int revision, std::initializer_li
 
 std::deque<Family> registered_families(const DeviceInfo& device) {
   std::deque<Family> families;
-  for (const Entry& entry : registry()) {
+  for (const Registered& entry : registry()) {
     std::vector<std::string> sources;
     for (const auto& file : entry.kernel_files) sources.push_back(kernel_source(file));
     Family& family = families.emplace_back(entry.family, entry.revision, sources, device);

@@ -18,10 +18,7 @@ constexpr std::uint64_t min_cpu_tile_elements = 1 << 17;
 
 std::size_t group_size(const Device& device, const cl::Kernel& kernel) {
   return device.info().by_shape<std::size_t>(
-      std::bit_floor(
-          std::min(std::getenv("X_GROUP") ? std::size_t(atoi(std::getenv("X_GROUP"))) : max_group_size,
-                   device.group_limit(kernel))),
-      1);
+      std::bit_floor(std::min(max_group_size, device.group_limit(kernel))), 1);
 }
 
 std::size_t balanced_items(const Device& device, const cl::Kernel& kernel, std::uint64_t items) {
@@ -41,17 +38,11 @@ Tiles Tiles::single(std::size_t group_size, std::uint64_t elements) {
 Tiles::Tiles(const Device& device, const cl::Kernel& kernel, std::uint64_t elements, unsigned width,
              unsigned depth)
     : elements_(elements), group_size_(group_size(device, kernel)), width_(width) {
-  if (const char* x = std::getenv("X_DEPTH")) depth = atoi(x);
   const std::uint64_t vectors = std::max<std::uint64_t>(elements / width, 1);
-  const std::uint64_t even_share =
-      divide_up(vectors, device.info().compute_units *
-                             (std::getenv("X_TILES") ? atoi(std::getenv("X_TILES")) : tiles_per_unit));
-  vectors_per_tile_ = device.info().by_shape(
-      group_size_ * std::min<std::uint64_t>(
-                        std::max<std::uint64_t>(divide_up(even_share, group_size_),
-                                                std::getenv("X_MIN") ? atoi(std::getenv("X_MIN")) : 1),
-                        depth),
-      std::max(even_share, min_cpu_tile_elements / width));
+  const std::uint64_t even_share = divide_up(vectors, device.info().compute_units * tiles_per_unit);
+  vectors_per_tile_ =
+      device.info().by_shape(group_size_ * std::min<std::uint64_t>(divide_up(even_share, group_size_), depth),
+                             std::max(even_share, min_cpu_tile_elements / width));
   count_ = divide_up(vectors, vectors_per_tile_);
 }
 

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <fstream>  // XHOOK
 #include <random>
 
 #include "harness/errors.hpp"
@@ -18,13 +17,6 @@ cl::Program built(cl::Program program, const std::string& options) {
 }  // namespace
 
 std::string kernel_source(std::string_view file) {
-  if (const char* dir = std::getenv("X_KERNELS")) {
-    auto rd = [&](std::string_view f) {
-      std::ifstream in(fmt::format("{}/{}", dir, f));
-      return std::string(std::istreambuf_iterator<char>(in), {});
-    };
-    return rd("prelude.cl") + rd(file);
-  }  // XHOOK
   // #line keeps the line numbers in a compiler's log true to the file.
   return fmt::format("{}\n#line 1\n{}", embedded_files().at("prelude.cl"), embedded_files().at(file));
 }

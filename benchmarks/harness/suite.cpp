@@ -17,7 +17,8 @@ namespace {
 void configure_library(const Options& options, bool list_only) {
   std::vector<std::string> flags = {
       "bench",
-      "--benchmark_min_time=" CLGAUGE_ONE_ITERATION,  // a workload runs all its trials in one iteration
+      // A workload runs all its trials in one iteration.
+      fmt::format("--benchmark_min_time={}", CLGAUGE_ONE_ITERATION),
       "--benchmark_min_warmup_time=0",
       "--benchmark_out=",
       "--benchmark_perf_counters=",

@@ -87,7 +87,7 @@ class Workload : public benchmark::Fixture, public Trials {
 
   template <typename T, typename Function>
   Array<T> array_of(std::uint64_t size, const Function& value_at) const {
-    const Array<T> array(*device_, size);
+    Array<T> array(*device_, size);
     array.generate(value_at);
     return array;
   }
