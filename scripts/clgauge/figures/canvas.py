@@ -3,6 +3,7 @@
 Layout is in inches from measured text, which takes half the time of matplotlib's layout engines.
 """
 
+import gc
 import io
 import os
 import signal
@@ -84,6 +85,11 @@ _STYLE = {
 
 CHANGES = "Changes"  # the section that comes before those of the families
 
+_SAVING: dict[str, dict[str, Any]] = {
+    "png": {"pil_kwargs": {"compress_level": 3}},  # quicker than the default, and no larger for flat colours
+    "svg": {"metadata": {"Date": None}},
+}
+
 Legend = dict[str, Artist]
 
 
@@ -158,13 +164,14 @@ def render(chart: Chart, file_format: str) -> bytes:
     """The chart as `png` or `svg`."""
     image = io.BytesIO()
     with styled():
-        chart.draw().savefig(image, format=file_format, metadata={"Date": None})
+        chart.draw().savefig(image, format=file_format, **_SAVING[file_format])
     return image.getvalue()
 
 
 def render_all(charts: Sequence[Chart], file_format: str) -> Iterator[bytes]:
     """On several cores, because matplotlib takes a fifth of a second for each."""
     workers = min(os.cpu_count() or 1, len(charts), _MOST_WORKERS)
+    gc.freeze()  # or each worker's collector walks all the results again and again
     # Ctrl-C is for the parent, which stops the workers.
     with ProcessPoolExecutor(
         workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)

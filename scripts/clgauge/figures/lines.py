@@ -7,6 +7,7 @@ from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 
 from clgauge.figures.canvas import (
@@ -145,8 +146,8 @@ class LineChart(Chart):
         # NaN breaks the line, so that nothing is drawn through a row that has no time.
         typical, low, high = zip(*(point.y or [math.nan] * 3 for point in points), strict=True)
         if any(point.y and point.y.low < point.y.high for point in line.points):
-            axes.fill_between(xs, low, high, color=colour, alpha=0.18, linewidth=0)
-            axes.vlines(xs, low, high, color=colour, alpha=0.3, linewidth=1)  # a lone point has no band
+            # Of a lone point's band, only the edge shows.
+            axes.fill_between(xs, low, high, fc=to_rgba(colour, 0.18), ec=to_rgba(colour, 0.35), lw=0.6)
         # Drivers mostly agree, so each is smaller than the one before, which it would hide.
         behind = 1 - self.labels.index(line.label) / (len(self.labels) - 1) if self.by_driver else 0.3
         style: dict[str, Any] = {
