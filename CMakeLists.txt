@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 3.21)
 project(clgauge VERSION 0.1.0 LANGUAGES CXX)
 
 option(CLGAUGE_TESTS "Build the C++ tests and the fault driver" OFF)

@@ -5,7 +5,7 @@ set -euo pipefail
 source "$(dirname "$0")/setup.sh"
 cd "$root"
 
-install_build_packages pocl-opencl-icd libgtest-dev oclgrind clang-format clang-tidy chromium chromium-driver git
+install_build_packages pocl-opencl-icd libgtest-dev oclgrind clang-format clang-tidy chromium chromium-driver locales
 install_python '.[test]'
 build_target all -DCLGAUGE_TESTS=ON
 
