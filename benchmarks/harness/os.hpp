@@ -18,6 +18,9 @@ const Machine& machine();
 
 void set_environment(const char* name, const std::string& value);
 
+// Gives freed memory back to the system, and makes allocation behave as if no row had run before.
+void reset_allocator();
+
 // The libraries that the system or the environment registers as OpenCL drivers, whether or not they load.
 std::vector<std::string> registered_drivers();
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "harness/os.hpp"
+
 namespace clgauge {
 namespace {
 
@@ -25,6 +27,7 @@ Outcome Runner::probe(const Row& row) {
 }
 
 void Runner::attempt(const Row& row, Outcome& outcome, const std::function<void(Workload&)>& run) {
+  os::reset_allocator();
   auto workload = row.variant->make();
   try {
     attach(*workload, row);

@@ -1,6 +1,7 @@
 """bench's flags, exit codes and result file."""
 
 import json
+import os
 import re
 import shutil
 import signal
@@ -208,3 +209,15 @@ def test_nothing_is_left_in_the_users_cache_or_the_temporary_folder(tmp_path):
 
     assert done.returncode == 0
     assert not list(tmp_path.iterdir())
+
+
+def test_memory_is_flat_over_repetitions(kernel_cache):
+    def peak_kib(repetitions):
+        row = ["--sizes=4Mi", "--benchmark_filter=vector_add/tuned/wall", f"--kernel_cache={kernel_cache}"]
+        command = [BENCH, *row, "--benchmark_dry_run", f"--benchmark_repetitions={repetitions}"]
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL, env=environment()) as child:
+            _, status, usage = os.wait4(child.pid, 0)
+        assert status == 0
+        return usage.ru_maxrss
+
+    assert peak_kib(1) * 1.1 > peak_kib(20)

@@ -1,6 +1,7 @@
 """The kernels of both shapes under Oclgrind, which sees races and bad accesses that give right answers."""
 
 import pytest
+
 from programs import BENCH, REPOSITORY, execute
 
 SIZE = "--sizes=1031"  # a whole block of the widest kernel, and a tail
@@ -15,7 +16,7 @@ KERNELS = [
 
 
 def under_oclgrind(folder, *flags):
-    """What Oclgrind objects to. Unoptimised, since it misreads the optimiser's form of a vector comparison."""
+    """What Oclgrind objects to. Unoptimised, since it misreads an optimised vector comparison."""
     log = folder / "oclgrind.log"
     checks = ["--data-races", "--check-api", "--build-options", "-cl-opt-disable", "--log", log]
     done = execute("oclgrind", *checks, BENCH, "--device=0", "--benchmark_dry_run", *flags)
