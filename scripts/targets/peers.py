@@ -62,11 +62,10 @@ def score_kernels(bench: Path, flags: list[str], gpu: bool) -> None:
         f"vector_add/tuned/device/n:{sizes[-1]}",
         f"transfer/copy/device/n:{sizes[-1]}",
     )
-    roundtrip, bare = "launch/roundtrip/wall", "launch/bare_loop/wall"
     process, _ = run_bench(
         bench,
         *flags,
-        rows_flag([*dict.fromkeys(names), long_pi, add, copy, roundtrip, bare]),
+        rows_flag([*dict.fromkeys(names), long_pi, add, copy]),
         f"--sizes={','.join(map(str, [*sizes, 2**32]))}",
         "--benchmark_enable_random_interleaving",
     )
@@ -93,8 +92,15 @@ def score_kernels(bench: Path, flags: list[str], gpu: bool) -> None:
     print_row("Error of `pi/tuned` at 2^32 terms", f"{error:.1e}", target="1e-12", met=error <= 1e-12)
     of_copy = counter(process, add, "bytes_per_second") / counter(process, copy, "bytes_per_second")
     print_row("`vector_add/tuned` over the driver's copy", f"{of_copy:.1%}", target="97%", met=of_copy > 0.97)
-    if bare in process.rows:
-        added = process.rows[roundtrip].time_ns / process.rows[bare].time_ns - 1
+
+
+def score_harness(bench: Path, flags: list[str]) -> None:
+    """In many short turns, because a launch's time wanders by more than the difference."""
+    names = ["launch/roundtrip/wall", "launch/bare_loop/wall"]
+    turns = ["--benchmark_repetitions=30", "--benchmark_enable_random_interleaving"]
+    ours, bare = map(run_bench(bench, *flags, rows_flag(names), *turns)[0].rows.get, names)
+    if ours and bare:
+        added = ours.time_ns / bare.time_ns - 1
         print_row("What the harness adds to a roundtrip", f"{added:.1%}", target="2%", met=added < 0.02)
 
 
@@ -142,6 +148,7 @@ def main(
     process, usage = run_bench(bench, *flags, "--benchmark_filter=count/(boost|tuned|host)")
     gpu = is_gpu(process)
     score_kernels(bench, [*flags, f"--benchmark_repetitions={repetitions}"], gpu)
+    score_harness(bench, flags)
     score_spread(bench, flags, gpu, processes)
     if not gpu:
         score_memory(bench, flags)

@@ -56,8 +56,8 @@ std::string csv(const Json& entries) {
   return text;
 }
 
-std::string whole_table(const Json& context, const Json& entries) {
-  Table table(context, default_width, false);
+std::string whole_table(const Json& context, const Json& entries, bool has_aggregates) {
+  Table table(context, has_aggregates, default_width, false);
   std::string text = heading(context, default_width) + table.header();
   for (const Json& entry : entries) text += table.line(entry);
   return text;
@@ -68,7 +68,7 @@ std::string whole_table(const Json& context, const Json& entries) {
 Results::Results(const Options& options, Json context)
     : options_(options),
       context_(std::move(context)),
-      console_(context_, console_width(), is_colored(options.color)),
+      console_(context_, options.repetitions > 1, console_width(), is_colored(options.color)),
       displays_aggregates_only_(options.display_aggregates_only || options.report_aggregates_only) {
   if (!options.out.empty()) file_.emplace(options.out);
   if (options.format == Format::console) {
@@ -114,7 +114,7 @@ Json Results::listed(std::size_t first, bool aggregates_only) const {
 std::string Results::document(Format format, bool aggregates_only) const {
   Json entries = listed(0, aggregates_only);
   if (format == Format::csv) return csv(entries);
-  if (format == Format::console) return whole_table(context_, entries);
+  if (format == Format::console) return whole_table(context_, entries, options_.repetitions > 1);
   return to_text({{"context", context_}, {"benchmarks", std::move(entries)}}, 2) + "\n";
 }
 

@@ -63,10 +63,11 @@ std::string heading(const Json& context, std::size_t width) {
                  width);
 }
 
-Table::Table(const Json& context, std::size_t width, bool colored)
+Table::Table(const Json& context, bool has_aggregates, std::size_t width, bool colored)
     : width_(std::max<std::size_t>(width, 40)), rows_(context["clgauge.rows"].size()), colored_(colored) {
   for (const auto& name : context["clgauge.rows"])
     name_width_ = std::max(name_width_, name.get<std::string>().size());
+  if (has_aggregates) name_width_ += std::string_view("_stddev").size();
   // Past this, the few longest names push their own figures aside.
   name_width_ = std::min(name_width_, width_ - time_width - rate_width - std::size("  Notes"));
 }

@@ -14,7 +14,7 @@ std::string heading(const Json& context, std::size_t width);
 
 class Table {
  public:
-  Table(const Json& context, std::size_t width, bool colored);
+  Table(const Json& context, bool has_aggregates, std::size_t width, bool colored);
 
   [[nodiscard]] std::string header() const;
   std::string line(const Json& entry);
