@@ -8,9 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from clgauge import stats
-from clgauge.analysis.allowances import allowance, row_kinds
+from clgauge.analysis.allowances import Kind, allowance, row_kinds
 from clgauge.analysis.pairing import Pairing, boot, run
 from clgauge.analysis.setups import grouped, machine
+from clgauge.names import is_control
 from clgauge.results import Process, Row, row_names
 from clgauge.stats import Array, Labels
 
@@ -19,6 +20,7 @@ ALPHA = 0.05
 # `ab` looks after each of up to 200 rounds. Those looks share most of their data, and count as this many.
 _LOOKS = 20
 _DRIFT_ALPHA = 0.02
+_RESTLESS_SPREAD = 0.02
 _NINE_TIMES_IN_TEN = float(stats.critical(0.2))
 
 
@@ -84,7 +86,7 @@ def estimate(timings: Timings, pairing: Pairing, tests: int) -> Estimates:
         return Estimates(shift, noise, noise, 1)
     spread = np.sqrt(shift.variance)
     drift, runs = _drift(timings, pairing, spread, alpha, rebooted=False)
-    margin = np.hypot(noise, drift)
+    margin = np.hypot(noise, drift) + _machine_drift(timings, pairing, shift)
     if pairing.rebooted:  # A reboot can push all rows to the limit at once, so their noise comes on top.
         across_boots, runs = _drift(timings, pairing, spread, alpha, rebooted=True)
         margin = np.maximum(margin, noise + across_boots)
@@ -107,6 +109,19 @@ def _drift(
     one_against_one = (allowed**2 + freedom * 2 * variance * factor**2) / (1 + freedom)
     left_in_means = np.mean([_unaveraged(Counter(map(unit, side))) for side in (pairing.old, pairing.new)])
     return np.sqrt(one_against_one * left_in_means), max(map(len, baseline))
+
+
+def _machine_drift(timings: Timings, pairing: Pairing, shift: stats.Shift) -> Array:
+    """How far the controls moved, for each row that waits on the host.
+
+    Only on a restless machine, where neighbours or clocks move them. If steady controls moved, so did something
+    lasting, and the verdicts should show it.
+    """
+    controls = np.array([is_control(name) for name in timings.names]) & np.isfinite(shift.variance)
+    if not controls.any() or np.median(shift.variance[controls]) < _RESTLESS_SPREAD**2:
+        return np.zeros(len(controls))
+    on_host = (timings.kinds != Kind.KERNEL) | (pairing.new[0].text("opencl.device_type") == "cpu")
+    return np.asarray(np.median(abs(shift.new - shift.old)[controls]) * (on_host & ~controls))
 
 
 def _unaveraged(sizes: Counter[Hashable]) -> float:

@@ -4,7 +4,7 @@ import random
 import time
 from collections.abc import Callable, Iterable, Sequence
 
-from clgauge.names import family, is_control
+from clgauge.names import family
 from clgauge.recording.bench import STARTUP
 from clgauge.recording.recorder import Recorder
 from clgauge.results import Process
@@ -35,13 +35,13 @@ def fitting(rows: Iterable[str], cost: Callable[[str], float], seconds: float) -
 
 
 def noisy_rows(processes: Sequence[Process]) -> dict[str, float]:
-    """The rows that further processes would help, each with its spread."""
+    """The rows that further processes would help, each with its spread. Controls too: they must span the run."""
     from clgauge.analysis.summary import summarize  # Slow to import, and `run --rounds` needs none of it.
 
     return {
         name: row.spread
         for name, row in summarize(processes).items()
-        if row.status == "ok" and row.spread > _QUIET_SPREAD and not is_control(name)
+        if row.status == "ok" and row.spread > _QUIET_SPREAD
     }
 
 
