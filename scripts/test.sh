@@ -1,15 +1,21 @@
 #!/bin/bash
 # Installs what is missing, builds, and runs the linters and all tests. Needs no GPU.
+# With --slurm, as root, it also installs Slurm and runs the tests beside a throwaway cluster.
 set -euo pipefail
 # shellcheck source=scripts/setup.sh
 source "$(dirname "$0")/setup.sh"
 cd "$root"
 
 install_build_packages pocl-opencl-icd libgtest-dev oclgrind clang-format clang-tidy chromium chromium-driver locales
+cluster=()
+if [ "${1-}" = --slurm ]; then
+  install_packages slurmctld slurmd slurm-client munge iproute2
+  cluster=(tests/slurm/cluster.sh)
+fi
 install_python '.[test]'
 build_target all -DCLGAUGE_TESTS=ON
 
 scripts/lint.sh
-"$build/unit_tests" --gtest_brief=1
 tests/install/check.sh "$build"
-"$venv/bin/pytest" -q
+"$build/unit_tests" --gtest_brief=1
+"${cluster[@]}" "$venv/bin/pytest" -q

@@ -254,6 +254,23 @@ def test_a_reboot_excuses_some_change_in_a_short_row(compare, factor, exit_code)
     assert compare({ROW: 1e4}, {ROW: 1e4 * factor}, **boots).exit_code == exit_code
 
 
+@pytest.mark.parametrize(("new_card", "exit_code"), [("first", 1), ("second", 0)])
+def test_two_cards_of_one_model_may_differ_by_more_than_two_boots(compare, new_card, exit_code):
+    old = context(os__boot_id="a", opencl__device_id="first")
+    new = context(os__boot_id="b", opencl__device_id=new_card)
+    assert compare(OTHERS, scaled(OTHERS, 1.055), old=old, new=new, noise=0.001).exit_code == exit_code
+
+
+@pytest.mark.parametrize(("controls_spread", "exit_code"), [(0.005, 1), (0.06, 3)])
+def test_a_restless_host_that_slows_down_is_no_regression(tmp_path, controls_spread, exit_code):
+    for side, factor in (("old", 1), ("new", 1.13)):
+        for process, deviation in enumerate((-1.3, -0.6, 0, 0.6, 1.3)):
+            times = {ROW: 1e4 * (1 + 0.005 * deviation), CONTROL: 1e4 * (1 + controls_spread * deviation)}
+            entries = [entry(name, time * factor) for name, time in times.items()]
+            write_file(tmp_path / side / f"{process}.json", entries)
+    assert command("compare", tmp_path / "old", tmp_path / "new").exit_code == exit_code
+
+
 @pytest.mark.parametrize(("levels", "exit_code"), [([1] * 12, 1), ([0.85, 1, 1.18] * 4, 3)])
 def test_a_baseline_of_several_boots_measures_its_own_drift(compare, tmp_path, levels, exit_code):
     for boot, level in enumerate(levels):

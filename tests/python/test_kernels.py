@@ -1,8 +1,10 @@
 """The kernels of both shapes under Oclgrind, which sees races and bad accesses that give right answers."""
 
+import os
+
 import pytest
 
-from programs import BENCH, REPOSITORY, execute
+from programs import BENCH, REPOSITORY, execute, only_driver
 
 SIZE = "--sizes=1031"  # a whole block of the widest kernel, and a tail
 KERNELS = [
@@ -43,3 +45,12 @@ def test_oclgrind_would_see_a_race(tmp_path):
 
 def test_the_catalogue_is_current():
     assert (REPOSITORY / "docs/catalogue.md").read_text() == execute(BENCH, "--catalogue").stdout
+
+
+@pytest.mark.skipif("CLGAUGE_SPIRV_DRIVER" not in os.environ, reason="set it to a driver's library")
+@pytest.mark.parametrize("shape", ["--shape=gpu", "--shape=cpu"])
+def test_the_embedded_spirv_gives_right_answers(bench, shape):
+    driver = only_driver(os.environ["CLGAUGE_SPIRV_DRIVER"])
+    done = bench(shape, SIZE, "--benchmark_filter=/spirv/", env=driver)
+    assert done.returncode == 0
+    assert done.having("median_ns") == {"build/spirv/wall", "vector_add/spirv/wall/n:1031"}

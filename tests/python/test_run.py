@@ -66,16 +66,15 @@ def test_a_second_run_into_one_folder_overwrites_nothing(clgauge, tmp_path):
     assert len({process.text("clgauge.run") for process in read_results(tmp_path / "öut put")}) == 2
 
 
-def test_by_default_noisy_rows_get_more_rounds_and_control_rows_none(clgauge, tmp_path, wrapped_bench):
+def test_by_default_noisy_rows_get_more_rounds(clgauge, tmp_path, wrapped_bench):
     noisy = wrapped_bench("CLFAULT_MICROSECONDS=$(($(ls out | wc -l) % 2 * 1000))")
-    rows = [f"--benchmark_filter=^{STEADY_ROW}|^count/host/", *BRIEF]
+    rows = [f"--benchmark_filter=^{STEADY_ROW}", *BRIEF]
 
     assert (
         clgauge("run", "--out=out", "--", *rows, env=faulty("delay", microseconds=0) | noisy).returncode == 0
     )
     found = statuses(tmp_path / "out")
     assert len(found[STEADY_ROW]) > 5
-    assert len(found["count/host/wall/n:1000"]) == 5
 
 
 @pytest.mark.parametrize(

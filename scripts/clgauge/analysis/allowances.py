@@ -6,6 +6,7 @@ from enum import IntEnum
 
 import numpy as np
 
+from clgauge.analysis.pairing import Gap
 from clgauge.names import clock
 from clgauge.stats import Array, Labels
 
@@ -19,15 +20,17 @@ class Kind(IntEnum):
 _SHORT_NS = 100e3
 _KERNEL_SHARE = 0.8
 
-# The largest drift to expect; scripts/targets/allowances.py derives it from recordings. Within a boot it has
+# The largest drift to expect; docs/performance.md has the drift that was measured. Within a boot it has
 # a part in proportion to the row's spread, because a machine whose processes disagree also drifts more.
 # fmt: off
 _ALLOWANCES = {
-    # device, rebooted   SHORT  HOST   KERNEL  spreads
-    ("gpu", False):     (0.010, 0.010, 0.005,  1.25),
-    ("gpu", True):      (0.350, 0.350, 0.025,  0),
-    ("cpu", False):     (0.015, 0.015, 0.015,  2.0),
-    ("cpu", True):      (0.350, 0.350, 0.150,  0),
+    # device, gap      SHORT  HOST   KERNEL  spreads
+    ("gpu", "run"):   (0.010, 0.010, 0.005,  1.25),
+    ("gpu", "boot"):  (0.350, 0.350, 0.025,  0),
+    ("gpu", "card"):  (0.350, 0.350, 0.060,  0),
+    ("cpu", "run"):   (0.015, 0.015, 0.015,  2.0),
+    ("cpu", "boot"):  (0.350, 0.350, 0.150,  0),
+    ("cpu", "card"):  (0.350, 0.350, 0.150,  0),
 }
 # fmt: on
 
@@ -43,7 +46,7 @@ def row_kinds(times_ns: Mapping[str, float]) -> Labels:
     return np.array([kind(*row) for row in times_ns.items()], dtype=np.intp)
 
 
-def allowance(device_type: str, rebooted: bool, kinds: Labels, spread: Array) -> Array:
+def allowance(device_type: str, gap: Gap, kinds: Labels, spread: Array) -> Array:
     """As a difference of logarithms, for one run against one run. An unknown device counts as a GPU."""
-    *fixed, spreads = _ALLOWANCES["cpu" if device_type == "cpu" else "gpu", rebooted]
+    *fixed, spreads = _ALLOWANCES["cpu" if device_type == "cpu" else "gpu", gap]
     return np.asarray(np.hypot(np.log1p(fixed)[kinds], spreads * spread))

@@ -9,7 +9,7 @@ import numpy as np
 
 from clgauge import stats
 from clgauge.analysis.allowances import Kind, allowance, row_kinds
-from clgauge.analysis.pairing import Pairing, boot, run
+from clgauge.analysis.pairing import Gap, Pairing, boot, run
 from clgauge.analysis.setups import grouped, machine
 from clgauge.names import is_control
 from clgauge.results import Process, Row, row_names
@@ -85,26 +85,24 @@ def estimate(timings: Timings, pairing: Pairing, tests: int) -> Estimates:
     if pairing.by == "round":  # Both sides of a round drift together.
         return Estimates(shift, noise, noise, 1)
     spread = np.sqrt(shift.variance)
-    drift, runs = _drift(timings, pairing, spread, alpha, rebooted=False)
+    drift, runs = _drift(timings, pairing, spread, alpha, "run")
     margin = np.hypot(noise, drift) + _machine_drift(timings, pairing, shift)
     if pairing.rebooted:  # A reboot can push all rows to the limit at once, so their noise comes on top.
-        across_boots, runs = _drift(timings, pairing, spread, alpha, rebooted=True)
+        across_boots, runs = _drift(timings, pairing, spread, alpha, pairing.gap)
         margin = np.maximum(margin, noise + across_boots)
     return Estimates(shift, noise, margin, runs)
 
 
-def _drift(
-    timings: Timings, pairing: Pairing, spread: Array, alpha: float, *, rebooted: bool
-) -> tuple[Array, int]:
+def _drift(timings: Timings, pairing: Pairing, spread: Array, alpha: float, gap: Gap) -> tuple[Array, int]:
     """The margin for drift between runs or between boots, and how many of those the baseline has."""
 
     def unit(process: Process) -> Hashable:
-        return machine(process), boot(process) if rebooted else run(process)
+        return machine(process), run(process) if gap == "run" else boot(process)
 
     baseline = [[timings.of(found) for found in grouped(old, unit).values()] for old, _ in pairing.blocks]
     variance, freedom = stats.variance_between_runs(baseline, timings.kinds)
     factor = np.maximum(stats.critical(_DRIFT_ALPHA, freedom + 1), stats.critical(alpha))
-    allowed = allowance(pairing.new[0].text("opencl.device_type"), rebooted, timings.kinds, spread)
+    allowed = allowance(pairing.new[0].text("opencl.device_type"), gap, timings.kinds, spread)
     # The allowance weighs as much as one more run, so the baseline's own runs soon outvote it.
     one_against_one = (allowed**2 + freedom * 2 * variance * factor**2) / (1 + freedom)
     left_in_means = np.mean([_unaveraged(Counter(map(unit, side))) for side in (pairing.old, pairing.new)])
@@ -114,8 +112,8 @@ def _drift(
 def _machine_drift(timings: Timings, pairing: Pairing, shift: stats.Shift) -> Array:
     """How far the controls moved, for each row that waits on the host.
 
-    Only on a restless machine, where neighbours or clocks move them. If steady controls moved, so did something
-    lasting, and the verdicts should show it.
+    Only on a restless machine, where neighbours or clocks move them. If steady controls moved, something
+    lasting changed, and the verdicts should show it.
     """
     controls = np.array([is_control(name) for name in timings.names]) & np.isfinite(shift.variance)
     if not controls.any() or np.median(shift.variance[controls]) < _RESTLESS_SPREAD**2:

@@ -131,8 +131,9 @@ def drift_note(pairing: Pairing, baseline_runs: int) -> str:
         units = "boots" if pairing.rebooted else "runs"
         return f"The intervals include the drift between the baseline's {baseline_runs} {units}."
     if pairing.rebooted:
+        cards = " and cards" if pairing.gap == "card" else ""
         return (
-            "The sides are from different boots, so the intervals include a wide allowance for drift. "
+            f"The sides are from different boots{cards}, so the intervals allow for much drift. "
             "A baseline from several boots replaces it with a measurement."
         )
     known = all(map(boot, pairing.old + pairing.new))

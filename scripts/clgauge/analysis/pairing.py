@@ -8,6 +8,7 @@ from clgauge.analysis.setups import grouped, machine
 from clgauge.results import Process
 
 Block = tuple[list[Process], list[Process]]  # old and new processes that share a round or a machine
+Gap = Literal["run", "boot", "card"]  # what lies between the sides: time alone, a reboot, or another card too
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,16 @@ class Pairing:
     @property
     def rebooted(self) -> bool:
         """Whether the files show more than one boot in any block."""
-        return any(len({boot(process) for process in old + new} - {""}) > 1 for old, new in self.blocks)
+        return self._differ_in(boot)
+
+    @property
+    def gap(self) -> Gap:
+        if not self.rebooted:
+            return "run"
+        return "card" if self._differ_in(lambda process: process.text("opencl.device_id")) else "boot"
+
+    def _differ_in(self, fact: Callable[[Process], str]) -> bool:
+        return any(len(set(map(fact, old + new)) - {""}) > 1 for old, new in self.blocks)
 
 
 def boot(process: Process) -> str:

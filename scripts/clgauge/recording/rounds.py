@@ -35,7 +35,7 @@ def fitting(rows: Iterable[str], cost: Callable[[str], float], seconds: float) -
 
 
 def noisy_rows(processes: Sequence[Process]) -> dict[str, float]:
-    """The rows that further processes would help, each with its spread. Controls too: they must span the run."""
+    """The rows that further processes would help, with their spreads. Controls too, to span the run."""
     from clgauge.analysis.summary import summarize  # Slow to import, and `run --rounds` needs none of it.
 
     return {
