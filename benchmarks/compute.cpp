@@ -58,12 +58,14 @@ class Peak : public KernelWorkload<cl_uint> {
     const auto width = static_cast<unsigned>(axis("width"));
     const unsigned pairs = info().by_shape(4U, 6U) * width;  // of scalars
     // A dot product has no vector form, so there the width is in more chains.
-    const unsigned vector_width = arithmetic_.products_per_step == 1 ? width : 1;
+    const bool is_dot = arithmetic_.products_per_step > 1;
+    const unsigned vector_width = is_dot ? 1 : width;
     const unsigned steps_per_round = info().by_shape(64 / width, 4U);
-    const cl::Kernel kernel = shaped_kernel(
-        "compute.cl", "multiply_add", vector_width,
-        fmt::format("-DT={} -DSTEP={} -DPAIRS={} -DSTARTS={} -DSTEPS_PER_ROUND={}", arithmetic_.type,
-                    arithmetic_.device_step, pairs / vector_width, starts, steps_per_round));
+    const cl::Kernel kernel =
+        shaped_kernel("compute.cl", "multiply_add", vector_width,
+                      fmt::format("-DT={} -DSTEP={} -DPAIRS={} -DSTARTS={} -DSTEPS_PER_ROUND={} {}",
+                                  arithmetic_.type, arithmetic_.device_step, pairs / vector_width, starts,
+                                  steps_per_round, is_dot ? dot_option() : ""));
 
     const std::size_t group = group_size(device(), kernel);
     const std::uint64_t products_per_step = std::uint64_t{2} * pairs * arithmetic_.products_per_step;
@@ -80,6 +82,11 @@ class Peak : public KernelWorkload<cl_uint> {
     for (unsigned pair = 0; pair < starts * pairs; ++pair) {
       expected_.at(pair / pairs) += end_of_pair(seed_at(pair), seed_at(starts * pairs + pair), steps);
     }
+  }
+
+  [[nodiscard]] const char* dot_option() const {
+    if (info().version < "3.0") throw Unsupported("integer dot products need OpenCL 3.0");
+    return "-cl-std=CL3.0";
   }
 
   [[nodiscard]] cl_uint end_of_pair(cl_int a_seed, cl_int b_seed, std::uint64_t steps) const {
@@ -115,9 +122,8 @@ class Roofline : public SummingWorkload<float> {
         shaped_kernel("compute_roofline.cl", "roofline", width, fmt::format("-DSTEPS={}", steps));
     const Tiles tiles(device(), kernel, n(), width, 16);
 
-    // Whole numbers add exactly up to 2^24, so a chain rounds only in a very long tile.
-    const double chain_length = tiles.sum_depth() * static_cast<double>(divide_up(steps, 8));
-    tolerance_ = (3 * chain_length < 0x1p24 ? 64 : chain_length) * std::numeric_limits<float>::epsilon();
+    // No chain passes 2^24, so whole numbers round only where the chains are added up.
+    tolerance_ = 64 * std::numeric_limits<float>::epsilon();
     set_up_sums(tiles, tiles.sums<float>([=](std::uint64_t i) { return steps * value_at(i); }), kernel, data_,
                 1.0F);
   }
@@ -140,7 +146,8 @@ void add_rows(Family& family) {
   family.add<Roofline>("roofline", "Read n floats, and spend `flops` operations in fp32 on each.")
       .on_device_clock()
       .over("flops", {2, 16, 128, 512}, powers_of_two(1, 10))
-      .over("n", {family.uncached_size()});
+      .over("n", {family.uncached_size()})
+      .limited_by("fp32");
 }
 
 const Registration registration("compute", 1, {"compute.cl", "compute_roofline.cl"}, add_rows);

@@ -21,7 +21,7 @@ function(embed_spirv kernel shape options)
   set(stem ${CMAKE_BINARY_DIR}/${kernel}.${shape})
   add_custom_command(
     OUTPUT ${stem}.spv
-    COMMAND ${CLGAUGE_CLANG} -c -emit-llvm -target spir64 -cl-std=CL1.2 -O2 -DFOR_SPIRV ${options}
+    COMMAND ${CLGAUGE_CLANG} -c -emit-llvm -target spir64 -cl-std=CL1.2 -O2 ${options}
             -Xclang -finclude-default-header -include ${prelude} ${source} -o ${stem}.bc
     COMMAND ${CLGAUGE_LLVM_SPIRV} --spirv-max-version=1.0 ${stem}.bc -o ${stem}.spv
     DEPENDS ${source} ${prelude}

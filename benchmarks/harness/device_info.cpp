@@ -51,14 +51,10 @@ std::string id_of(const DeviceInfo& info) {
   return info.name;
 }
 
-bool takes_spirv(const cl::Device& device) {
-  std::string versions;
-  try {
-    device.getInfo(CL_DEVICE_IL_VERSION, &versions);
-  } catch (const cl::Error&) {
-    return false;  // the query came with OpenCL 2.1
-  }
-  return versions.find("SPIR-V") != std::string::npos;
+// Older devices can take SPIR-V through an extension, but not through the call that we use.
+bool takes_spirv(const DeviceInfo& info) {
+  return info.version >= "2.1" &&
+         info.handle.getInfo<CL_DEVICE_IL_VERSION>().find("SPIR-V") != std::string::npos;
 }
 
 }  // namespace
@@ -92,6 +88,7 @@ DeviceInfo inspect(const cl::Device& device) {
   info.platform_name = trimmed(platform.getInfo<CL_PLATFORM_NAME>());
   info.platform_version = trimmed(platform.getInfo<CL_PLATFORM_VERSION>());
   info.driver_version = trimmed(device.getInfo<CL_DRIVER_VERSION>());
+  info.version = device.getInfo<CL_DEVICE_VERSION>().substr(std::string_view("OpenCL ").size(), 3);
   info.extensions = trimmed(device.getInfo<CL_DEVICE_EXTENSIONS>());
   info.shape = is_cpu ? Shape::cpu : Shape::gpu;
   info.compute_units = device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>();
@@ -103,7 +100,9 @@ DeviceInfo inspect(const cl::Device& device) {
                             : std::max<std::uint64_t>(assumed_gpu_cache_bytes,
                                                       device.getInfo<CL_DEVICE_GLOBAL_MEM_CACHE_SIZE>());
   info.shares_host_memory = is_cpu || query<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY) == CL_TRUE;
-  info.takes_spirv = takes_spirv(device);
+  info.takes_spirv = takes_spirv(info);
+  info.takes_uneven_groups = info.version.starts_with("2.") ||
+                             query<cl_bool>(device, CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT) == CL_TRUE;
   return info;
 }
 

@@ -17,13 +17,14 @@ struct DeviceInfo {
   std::string name, id, type;
   std::string selector;  // the --device that picks it again
   std::string platform_name, platform_version, driver_version;
+  std::string version;  // of OpenCL, such as 1.2
   std::string extensions;
   Shape shape = Shape::gpu;
   std::uint64_t compute_units = 1, clock_mhz = 0, timer_resolution_ns = 0;
   std::uint64_t memory_bytes = 0, max_allocation_bytes = 0;
   std::uint64_t cache_bytes = 0;  // an upper bound on the last-level cache
   bool shares_host_memory = false;
-  bool takes_spirv = false;
+  bool takes_spirv = false, takes_uneven_groups = false;
 
   [[nodiscard]] bool has(std::string_view extension) const;
 

@@ -14,6 +14,9 @@ constexpr std::uint64_t tiles_per_unit = 8;
 // Waking another core costs more than a shorter tile saves.
 constexpr std::uint64_t min_cpu_tile_elements = 1 << 17;
 
+// In a longer tile, the rounding of a float sum could hide missing work.
+constexpr std::uint64_t max_cpu_tile_vectors = 1 << 14;
+
 }  // namespace
 
 std::size_t group_size(const Device& device, const cl::Kernel& kernel) {
@@ -40,9 +43,9 @@ Tiles::Tiles(const Device& device, const cl::Kernel& kernel, std::uint64_t eleme
     : elements_(elements), group_size_(group_size(device, kernel)), width_(width) {
   const std::uint64_t vectors = std::max<std::uint64_t>(elements / width, 1);
   const std::uint64_t even_share = divide_up(vectors, device.info().compute_units * tiles_per_unit);
-  vectors_per_tile_ =
-      device.info().by_shape(group_size_ * std::min<std::uint64_t>(divide_up(even_share, group_size_), depth),
-                             std::max(even_share, min_cpu_tile_elements / width));
+  vectors_per_tile_ = device.info().by_shape(
+      group_size_ * std::min<std::uint64_t>(divide_up(even_share, group_size_), depth),
+      std::max(std::min(even_share, max_cpu_tile_vectors), min_cpu_tile_elements / width));
   count_ = divide_up(vectors, vectors_per_tile_);
 }
 

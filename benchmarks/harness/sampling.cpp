@@ -26,21 +26,34 @@ double median(std::vector<double> times) {
   return times.size() % 2 == 1 ? *middle : (*middle + *std::max_element(times.begin(), middle)) / 2;
 }
 
+double cpu_ns_since(std::clock_t start) {
+  return 1e9 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+}
+
 class Sampler {
  public:
   Sampler(Trials& trials, const Budget& budget, unsigned batch)
       : trials_(trials), budget_(budget), batch_(batch) {}
 
   Summary run() {
+    const Summary summary = settle();
+    spot_check();
+    return summary;
+  }
+
+ private:
+  Summary settle() {
     run_trial(1);  // drivers allocate and compile at first use
 
     // A trial that outlasts the budget has warmed up all that a trial can, and is too dear to throw away.
     trials_.start_check();
     const Stopwatch second_trial;
-    const double time = run_trial(batch_);
+    const double time = trial_with_cpu_time(batch_);
     if (second_trial.seconds() > std::max(budget_.seconds, budget_.min_warm_up_seconds)) {
       trials_.check();
-      return measure(time, 2, 0);
+      const Summary summary = measure(time, 2, 0);
+      const bool was_hiccup = time > 2 * summary.min_ns;
+      if (!was_hiccup) return summary;
     }
 
     Summary summary;
@@ -49,20 +62,26 @@ class Sampler {
       summary = measure(checked_trial(batch_), 3, budget_.seconds);
       if (summary.steady) break;
     }
-    spot_check();
     return summary;
   }
 
- private:
   double run_trial(unsigned batch) {
     if (interrupted != 0) throw Interrupted();
     return trials_.run_trial(batch);
   }
 
+  // Too dear a clock to read around every trial.
+  double trial_with_cpu_time(unsigned batch) {
+    const std::clock_t start = std::clock();
+    const double time = run_trial(batch);
+    cpu_ns_ = cpu_ns_since(start) / batch;
+    return time;
+  }
+
   double checked_trial(unsigned batch) {
     const Stopwatch cost;
     trials_.start_check();
-    const double time = run_trial(batch);
+    const double time = trial_with_cpu_time(batch);
     trials_.check();
     check_seconds_ = cost.seconds();
     return time;
@@ -94,12 +113,12 @@ class Sampler {
     };
     const std::clock_t cpu_start = std::clock();
     while (wants_more_than(times.size() + 1)) times.push_back(run_trial(batch_));
-    const double cpu_ns = 1e9 * static_cast<double>(std::clock() - cpu_start) / CLOCKS_PER_SEC;
+    const double cpu_ns = cpu_ns_since(cpu_start);
     const std::size_t unchecked = times.size() - 1;
     if (budget_.trials != 1) times.push_back(checked_trial(batch_));
 
     Summary summary = summarize(times);
-    summary.cpu_ns = unchecked == 0 ? summary.median_ns : cpu_ns / static_cast<double>(unchecked * batch_);
+    summary.cpu_ns = unchecked == 0 ? cpu_ns_ : cpu_ns / static_cast<double>(unchecked * batch_);
     return summary;
   }
 
@@ -117,7 +136,7 @@ class Sampler {
   Trials& trials_;
   Budget budget_;
   unsigned batch_;
-  double check_seconds_ = 0;
+  double check_seconds_ = 0, cpu_ns_ = 0;
 };
 
 }  // namespace

@@ -18,13 +18,9 @@ void configure_library(const Options& options, bool list_only) {
   std::vector<std::string> flags = {
       "bench",
       // A workload runs all its trials in one iteration.
-      fmt::format("--benchmark_min_time={}", CLGAUGE_ONE_ITERATION),
-      "--benchmark_min_warmup_time=0",
-      "--benchmark_out=",
-      "--benchmark_perf_counters=",
-      "--benchmark_report_aggregates_only=false",
-      "--benchmark_display_aggregates_only=false",
-      fmt::format("--benchmark_list_tests={}", list_only),
+      fmt::format("--benchmark_min_time={}", CLGAUGE_ONE_ITERATION), "--benchmark_min_warmup_time=0",
+      "--benchmark_out=", "--benchmark_perf_counters=", "--benchmark_report_aggregates_only=false",
+      "--benchmark_display_aggregates_only=false", fmt::format("--benchmark_list_tests={}", list_only),
       fmt::format("--benchmark_repetitions={}", options.repetitions),
       fmt::format("--benchmark_enable_random_interleaving={}", options.interleave)};
   std::vector<char*> argv(flags.size());
@@ -79,7 +75,7 @@ class Suite : public benchmark::BenchmarkReporter {
     configure_library(options_, false);
     benchmark::RunSpecifiedBenchmarks(this, options_.filter);
     results_->finish();
-    return std::none_of(items_.begin(), items_.end(), [](const auto& item) {
+    return !has_failed_probe_ && std::none_of(items_.begin(), items_.end(), [](const auto& item) {
       return item.second.outcome.status == Outcome::Status::failed;
     });
   }
@@ -117,7 +113,8 @@ class Suite : public benchmark::BenchmarkReporter {
       const Outcome outcome = runner_.probe(*row);
       peaks_.learn(*row, outcome);
       if (outcome.status == Outcome::Status::failed) {
-        fmt::print(stderr, "bench: no peak from {}: {}\n", row->name, outcome.message);
+        has_failed_probe_ = true;
+        fmt::print(stderr, "bench: {}, run for its peak, FAILED: {}\n", row->name, outcome.message);
       }
     }
   }
@@ -129,6 +126,7 @@ class Suite : public benchmark::BenchmarkReporter {
   std::map<std::string, Item> items_;
   std::vector<Row> selected_;
   std::optional<Results> results_;
+  bool has_failed_probe_ = false;
 };
 
 }  // namespace

@@ -11,6 +11,9 @@ namespace {
 // A cache still serves a part of data that is a little larger than itself.
 constexpr std::uint64_t cache_margin = 2;
 
+// No command is quicker than this.
+constexpr std::uint64_t fine_timer_ns = 10;
+
 cl_ulong stamp(const cl::Event& event, cl_profiling_info which) {
   cl_ulong nanoseconds = 0;
   event.getProfilingInfo(which, &nanoseconds);
@@ -55,7 +58,10 @@ void Workload::measure() {
   if (row_->cold) prepare_eviction();
   const unsigned batch = batch_size();
   const Summary summary = sample(*this, budget_, batch);
-  if (summary.median_ns <= 0) throw Unsupported("too short for the device's timer");
+  if (summary.median_ns <= 0) {
+    if (info().timer_resolution_ns > fine_timer_ns) throw Unsupported("too short for the device's timer");
+    throw Failure("events start and end at the same time, on a timer of {} ns", info().timer_resolution_ns);
+  }
 
   report("trials", static_cast<double>(summary.trials));
   report("cpu_ns", summary.cpu_ns);
@@ -102,7 +108,12 @@ double Workload::run_trial(unsigned batch) {
   if (const auto own = own_time_ns()) {
     nanoseconds = *own;
   } else if (row_->clock == Clock::device) {
-    nanoseconds = device_span_ns();
+    const double span = device_span_ns();
+    // With ample room for two clocks that run and tick differently.
+    if (span > 2 * nanoseconds + 1e6 + static_cast<double>(info().timer_resolution_ns)) {
+      throw Failure("events span {:.0f} ns of a trial that took {:.0f} ns", span, nanoseconds);
+    }
+    nanoseconds = span;
   }
   return nanoseconds / batch;
 }

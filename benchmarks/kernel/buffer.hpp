@@ -21,6 +21,11 @@ class Buffer : public RawArray {
   // After a launch. Throws Failure unless it holds what is expected, and gives the content's digest.
   std::string check(const Tolerance& tolerance);
 
+  // Whether the kernel is known to write it, and nothing says what it should hold.
+  [[nodiscard]] bool is_unchecked_output() const {
+    return !argument_->expected && (!argument_->initial || initial_copy_() != nullptr);
+  }
+
  private:
   [[nodiscard]] std::string digest() const;
   void expect(const Content& expected, const Tolerance& tolerance) const;

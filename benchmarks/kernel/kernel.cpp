@@ -28,6 +28,12 @@ void save_binary(const Code& code, const DeviceInfo& device, const fs::path& pat
 
 std::deque<Family> families(const Options& options, const DeviceInfo& device) {
   if (!options.sweep.sizes.empty()) throw UsageError("--sizes does not apply to --kernel: give --global");
+  if (options.sweep.cold_cache) throw UsageError("--cold_cache does not apply to --kernel");
+  if (!options.out.empty() && !options.save_binary.empty() &&
+      fs::weakly_canonical(fs::absolute(options.out)) ==
+          fs::weakly_canonical(fs::absolute(options.save_binary))) {
+    throw UsageError("--save_binary and --benchmark_out name the same file");
+  }
   if (options.kernels.size() > 1 && !options.save_binary.empty())
     throw UsageError("--save_binary takes one --kernel");
 

@@ -50,8 +50,14 @@ class Run : public Workload {
 
   void check() override {
     Hash digest;
-    for (auto& buffer : buffers_) digest.add(buffer.check(plan_->tolerance));
-    if (plan_->has_expected_output()) return;
+    bool is_checked = plan_->has_expected_output();
+    for (auto& buffer : buffers_) {
+      const std::string content = buffer.check(plan_->tolerance);
+      if (!buffer.is_unchecked_output()) continue;
+      digest.add(content);
+      is_checked = false;
+    }
+    if (is_checked) return;
     remark("unchecked", true);
     digests_.insert(digest.hex());
     if (digests_.size() == 1 && !buffers_.empty()) {

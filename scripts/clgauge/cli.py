@@ -51,7 +51,9 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # A name that the encoding lacks must not cost the verdict.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        sys.exit(app(prog_name="clgauge", standalone_mode=False))
+        exit_code = app(prog_name="clgauge", standalone_mode=False)
+    except SystemExit:  # Typer and Rich exit 1 on a closed pipe, which a script takes for a regression.
+        sys.exit(141)  # as after SIGPIPE
     except typer.TyperException as error:
         message = f"{error.format_message().rstrip('.')} (see --help)"
     except (InputError, OSError) as error:
@@ -59,5 +61,7 @@ def main() -> None:
     except Exception:  # Python would exit 1, which a script takes for a regression.
         traceback.print_exc()
         message = "this is a fault in clgauge, and no verdict"
+    else:
+        sys.exit(exit_code)
     print(printable(f"clgauge: {message}"), file=sys.stderr)
     sys.exit(2)

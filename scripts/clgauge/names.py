@@ -3,6 +3,8 @@
 import re
 from functools import cache
 
+EXIT_ROW = "bench/exit"  # The failed row that stands for a crash or a hang after the last real one.
+
 _RUN_OPTION = re.compile(
     r"/(?:(?:manual|real|process)_time|(?:iterations|repeats|min_time|min_warmup_time):[\d.]+)(?=/|$)"
 )

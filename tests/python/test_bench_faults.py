@@ -45,7 +45,7 @@ def assert_all_failed(done, cause="wrong answer"):
         assert re.search(cause, entry["error_message"]), name
         assert entry["real_time"] == 0
         assert not {"median_ns", "bytes_per_second", "items_per_second"} & set(entry)
-    assert not re.search(r"\d [nµum]s\b", re.sub(r"(start|end) \d+ ns", "", done.stdout))
+    assert not re.search(r"\d [nµum]s\b", re.sub(r"(start|end|timer of) \d+ ns", "", done.stdout))
 
 
 def test_the_wrapper_alone_fails_no_family(bench):
@@ -195,3 +195,24 @@ def test_the_same_device_at_another_index_compares_normally(bench, clgauge):
 
     [row] = json.loads(done.stdout)["rows"]
     assert row["ratio"] == pytest.approx(new.rows[ROUNDTRIP]["median_ns"] / old.rows[ROUNDTRIP]["median_ns"])
+
+
+def test_one_hiccup_does_not_make_the_figure(bench):
+    hiccup = faulty("delay", kernel="empty", after=1, first=2, microseconds=200_000)
+    assert bench(only(ROUNDTRIP), "--benchmark_min_time=0.01", env=hiccup).rows[ROUNDTRIP]["median_ns"] < 50e6
+
+
+def test_timestamps_that_stand_still_fail_the_row(bench):
+    done = bench(only("vector_add/tuned/device"), *SMALL, env=faulty("delay", percent=-100))
+    assert_all_failed(done, "at the same time")
+
+
+def test_a_roofline_kernel_that_skips_steps_fails(bench):
+    halved = {"POCL_EXTRA_BUILD_FLAGS": "-DSTEPS=256"}
+    row = "--benchmark_filter=roofline/device/flops:1024/"
+    assert_all_failed(bench("--full", row, "--sizes=32Mi", *BRIEF, env=halved))
+
+
+def test_a_wrong_answer_in_a_row_that_only_ran_for_its_peak(bench):
+    done = bench(only("compute/fp32"), "--sizes=1e8", "--benchmark_dry_run", env=faulty("corrupt", after=2))
+    assert (done.returncode, "wrong answer" in done.stderr) == (1, True)

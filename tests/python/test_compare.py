@@ -1,12 +1,15 @@
 """`clgauge compare`: each verdict, its exit code, and what is said beside it."""
 
 import itertools
+import os
 import re
 import shlex
+import subprocess
 
 import pytest
 
 from in_process import command
+from programs import CLGAUGE
 from synthetic import entry, failed, skipped, write_file, write_run
 
 ROW, CONTROL, KERNEL = "count/tuned/wall/n:1024", "count/host/wall/n:1024", "kernel/blur/execute/device"
@@ -115,7 +118,7 @@ def test_repetitions_are_not_evidence(tmp_path):
 def test_cannot_tell_names_the_rows_to_record(compare):
     done = compare({ROW: 1e4}, {ROW: 1.5e4}, noise=0.3, processes=3)
     assert done.exit_code == 3
-    assert f"clgauge run --out FOLDER -- --benchmark_filter='^({ROW})(/|$)'" in done.stdout
+    assert f"clgauge run --out FOLDER -- --device=GPU-0001 --benchmark_filter='^({ROW})(/|$)'" in done.stdout
 
 
 def test_the_summary_says_what_could_have_been_seen_in_each_kind_of_row(compare):
@@ -306,3 +309,41 @@ def test_bad_usage_gets_one_line(compare, flag, words):
 def test_a_fault_in_clgauge_is_no_regression(compare, monkeypatch):
     monkeypatch.setattr("clgauge.analysis.comparison.compare", None)
     assert compare(OTHERS, OTHERS).exit_code == 2
+
+
+def test_one_old_failure_does_not_excuse_a_row_that_never_passes(compare, tmp_path):
+    write_file(tmp_path / "old/flaky.json", [failed(ROW, "timed out")])
+    assert compare({ROW: 1e4}, {ROW: failed(ROW)}, "--format=json").rows[ROW]["verdict"] == "broken"
+
+
+def test_a_crash_at_exit_is_a_regression(compare):
+    done = compare({ROW: 1e4}, {ROW: 1e4, "bench/exit": failed("bench/exit")}, "--format=json")
+    assert done.exit_code == 1
+    assert "--benchmark_filter" not in done.rows["bench/exit"]["reproduce"]
+
+
+def test_controls_alone_in_common_pass_no_driver(compare):
+    assert "no row in common but controls" in compare({ROW: 1e4, CONTROL: 1e4}, {CONTROL: 1e4}).refusal
+
+
+def test_another_card_in_the_same_slot_is_another_device(compare):
+    old, new = (
+        context(opencl__device_id="0000:03:00.0", opencl__device_name=name, opencl__compute_units=units)
+        for name, units in (("Small", 36), ("Large", 96))
+    )
+    assert "different devices" in compare({ROW: 1e4}, {ROW: 1e4}, old=old, new=new).refusal
+
+
+def test_the_advice_keeps_the_recorded_flags(compare):
+    flags = context(clgauge__arguments=["--sizes=1024"])
+    done = compare({ROW: 1e4}, {ROW: 1.5e4}, noise=0.2, processes=2, **flags)
+    assert "--sizes=1024 --benchmark_filter=" in done.prose
+
+
+def test_a_closed_pipe_is_no_regression(tmp_path):
+    run = write_run(tmp_path / "run", OTHERS)
+    reading, writing = os.pipe()
+    os.close(reading)
+    done = subprocess.run([*CLGAUGE, "compare", run, run], stdout=writing, stderr=subprocess.DEVNULL)
+    os.close(writing)
+    assert done.returncode not in (0, 1, 3)

@@ -145,3 +145,17 @@ def test_real_versions_order_naturally(versions):
 @given(st.lists(st.lists(st.integers(0, 10**9), min_size=1, max_size=4)))
 def test_dotted_versions_order_as_their_numbers(versions):
     assert sorted(versions, key=lambda parts: natural_order(".".join(map(str, parts)))) == sorted(versions)
+
+
+@pytest.mark.parametrize(
+    ("second", "verdict"),
+    [({}, "missing"), ({"a/b/wall": 1e4, "bench/exit": failed("bench/exit")}, "broken")],
+)
+def test_a_lost_row_and_a_crash_at_exit_are_changes(tmp_path, second, verdict):
+    for day, rows in enumerate(({"a/b/wall": 1e4}, second, {"a/b/wall": 1e4})):
+        selected = {"clgauge.rows": ["a/b/wall", "a/c/wall"]}
+        write_run(tmp_path / f"runs/{day}", {"a/c/wall": 1e4} | rows, version=f"{day}.0", context=selected)
+
+    [change] = command("history", tmp_path / "runs", "--format=json").json["changes"]
+    assert (change["verdict"], change["version"], change["undone_in"]) == (verdict, "1.0", "2.0")
+    assert command("report", tmp_path / "runs", "-o", tmp_path / "page.html").exit_code == 0

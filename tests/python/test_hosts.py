@@ -92,3 +92,21 @@ def test_a_machine_that_always_failed_does_not_excuse_another(tmp_path):
     row = command("compare", old, new, "--format=json").rows[ROW]
     assert (row["verdict"], row["reason"]) == ("broken", "now failed in 5 of 10 processes on b: wrong answer")
     assert command("compare", old, old).exit_code == 0
+
+
+def test_half_of_a_fleet_can_be_slow(fleet):
+    assert behind(write_fleet(fleet, healthy(2) | {"a": 3e6, "b": 3e6})) == (
+        1,
+        {"a": "slower", "b": "slower"},
+    )
+
+
+def test_a_regression_on_one_host_is_not_outvoted(fleet):
+    for day, time in enumerate((1e6, 3e6, 1e6)):
+        write_fleet(fleet / f"v{day}", healthy(5) | {"unlucky": time}, version=f"{day}.0", day=day)
+
+    done = command("compare", fleet / "v0", fleet / "v1", "--format=json")
+    assert (done.exit_code, done.rows[ROW]["ratio"]) == (1, pytest.approx(3, rel=0.05))
+    assert "unlucky" in done.rows[ROW]["reason"]
+    changes = command("history", fleet, "--format=json").json["changes"]
+    assert [(change["version"], change["recovered"]) for change in changes] == [("1.0", False), ("2.0", True)]

@@ -438,3 +438,25 @@ def test_compare_tells_a_changed_output_from_a_changed_kernel(clgauge, write, tm
     assert (code, corrupt["verdict"]) == (1, "changed")
     elsewhere = {"cwd": tmp_path / "old", "env": environment({"PATH": f"{BUILD}:{os.defpath}"}), "text": True}
     assert "kernel/fill/launch/wall" in subprocess.check_output(corrupt["reproduce"], shell=True, **elsewhere)
+
+
+def test_an_output_without_an_expectation_is_unchecked_beside_one_that_has_it(bench, write):
+    source = write("two.cl", "kernel void two(global int* a, global int* b) { *a = 1; *b = VALUE; }")
+    flags = [source, "--global=1", "--arg=int[1]", "--arg=int[1]", "--expect=a:1", LAUNCH]
+    rows = [only_row(bench(*flags, f"--build_options=-DVALUE={value}")) for value in (2, 3)]
+
+    assert rows[0]["unchecked"]
+    assert rows[0]["digest"] != rows[1]["digest"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["--save_binary=same", "--benchmark_out=./same"], "same file"),
+        (["--cold_cache"], "does not apply"),
+        (["--local=48", "--build_options=-cl-std=CL3.0"], "does not divide"),
+    ],
+)
+def test_flags_that_cannot_be_honoured_are_refused(bench, flags, cause):
+    done = bench(*SMALL_SAXPY, *flags)
+    assert (done.returncode, cause in done.stderr) == (2, True)

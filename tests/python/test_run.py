@@ -122,8 +122,10 @@ def test_a_crash_after_the_last_row_keeps_the_rows_and_fails_the_run(clgauge, tm
 
     assert done.returncode == 1
     assert "after its last row, bench crashed with SIGABRT" in done.stderr
-    assert "SIGABRT" in read_results(tmp_path / "out")[0].text("bench.exit")
-    assert all(found == [("ok", "")] for found in statuses(tmp_path / "out").values())
+    assert "SIGABRT" in read_results(tmp_path / "out")[0].rows["bench/exit"].message
+    assert [name for name, found in statuses(tmp_path / "out").items() if found != [("ok", "")]] == [
+        "bench/exit"
+    ]
 
 
 def test_a_driver_replaced_during_the_run_stops_it(clgauge, tmp_path, wrapped_bench):

@@ -14,7 +14,8 @@ from clgauge.analysis.setups import Setup
 from clgauge.analysis.steps import Steps
 from clgauge.analysis.summary import RowSummary
 from clgauge.analysis.verdicts import LARGE_CHANGE, WORST_FIRST, Verdict
-from clgauge.names import is_control
+from clgauge.names import EXIT_ROW, is_control
+from clgauge.results import row_names
 
 Series = Sequence[tuple[Setup, RowSummary]]  # one row, in each build that has it
 
@@ -39,7 +40,9 @@ class Change:
     @property
     def open(self) -> bool:
         """Whether the newest build still suffers from it."""
-        return self.verdict in ("slower", "broken", "changed") and not (self.undone_in or self.recovered)
+        return self.verdict in ("slower", "broken", "changed", "missing") and not (
+            self.undone_in or self.recovered
+        )
 
 
 def severity(change: Change) -> tuple[bool, int, float]:
@@ -92,7 +95,10 @@ def outcome_changes(setups: Sequence[Setup]) -> Iterator[Change]:
     """Rows that broke, were fixed, or compute something else."""
     rows = (row for setup in setups for process in setup.processes for row in process.rows.values())
     known_revisions = {setup.label: verdicts.revisions(setup.processes) for setup in setups}
-    for name in dict.fromkeys(row.name for row in rows if not row.ok or row.digest):
+    yield from _gaps(setups)
+    for name in dict.fromkeys(
+        row.name for row in rows if (not row.ok or row.digest) and row.name != EXIT_ROW
+    ):
         series = [
             (setup, RowSummary(name, found))
             for setup in setups
@@ -100,6 +106,29 @@ def outcome_changes(setups: Sequence[Setup]) -> Iterator[Change]:
         ]
         yield from _failures(name, series)
         yield from _other_outputs(name, series, known_revisions)
+
+
+def _gaps(setups: Sequence[Setup]) -> Iterator[Change]:
+    """What leaves no trace in other builds: a selected row that is missing, and a crash at exit."""
+
+    def troubles(setup: Setup) -> set[str]:
+        present = set(row_names(setup.processes))
+        selected = {name for process in setup.processes for name in process.texts("clgauge.rows")}
+        return selected - present | present & {EXIT_ROW}
+
+    found = list(map(troubles, setups))
+    for index in range(1, len(setups)):
+        for name in sorted(found[index] - found[index - 1]):
+            end = next(
+                (setups[later].label for later in range(index, len(setups)) if name not in found[later]), ""
+            )
+            verdict: Verdict = "broken" if name == EXIT_ROW else "missing"
+            reason = (
+                "bench failed after its last row" if name == EXIT_ROW else "selected, but not in the results"
+            )
+            yield Change(
+                name, verdict, setups[index].label, setups[index - 1].label, undone_in=end, reason=reason
+            )
 
 
 def _failures(name: str, series: Series) -> Iterator[Change]:

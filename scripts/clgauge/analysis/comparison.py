@@ -12,6 +12,7 @@ from clgauge.analysis.pairing import pair
 from clgauge.analysis.setups import Setup, by_model, by_setup
 from clgauge.analysis.verdicts import DEFAULT_THRESHOLD, WORST_FIRST, Verdict
 from clgauge.errors import InputError
+from clgauge.names import is_control
 from clgauge.results import Process, row_names
 
 __all__ = ["Comparison", "RowComparison", "compare"]
@@ -47,7 +48,7 @@ class Comparison:
     @property
     def advice(self) -> list[str]:
         """What to record, to settle the rows that exit 3."""
-        return explanations.advice(self.rows, self.interleaved)
+        return explanations.advice(self.rows, self.interleaved, self.new.processes[0])
 
     @property
     def unclear_rows(self) -> list[str]:
@@ -75,14 +76,20 @@ def compare(
             f"these are different devices, {before.device} and {after.device}; "
             "--across-devices compares them anyway"
         )
-    if set(row_names(old)).isdisjoint(row_names(new)):
+    old_names, new_names = set(row_names(old)), set(row_names(new))
+    if not (common := old_names & new_names):
         raise InputError("the old and the new results have no row in common")
+    if all(map(is_control, common)) and not all(map(is_control, old_names | new_names)):
+        raise InputError(
+            "the old and the new results have no row in common but controls, which use no driver"
+        )
     pairing = pair(old, new)
     judge = Judge(old, new, pairing, threshold)
     rows, others = judge.rows(), differences(old, new)
     notes = [
         *explanations.driver_notes(before, after, others),
         *explanations.control_notes(rows),
+        *explanations.restlessness_notes(judge.estimates),
         *explanations.output_notes(judge.unsettled_outputs()),
         *explanations.pooling_notes(before, after, pairing),
     ]

@@ -2,15 +2,18 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from clgauge import stats
 from clgauge.analysis.allowances import Kind, allowance, row_kinds
 from clgauge.analysis.pairing import Gap, Pairing, boot, run
 from clgauge.analysis.setups import grouped, machine
+from clgauge.analysis.verdicts import LARGE_CHANGE
 from clgauge.names import is_control
 from clgauge.results import Process, Row, row_names
 from clgauge.stats import Array, Labels
@@ -50,7 +53,11 @@ class Estimates:
     shift: stats.Shift
     noise: Array  # the margin without drift
     margin: Array
+    restlessness: Array  # a move of the machine that may be part of the change, with its sign
     baseline_runs: int  # the most that any machine has, where they served to measure drift
+    only_on: Mapping[int, str] = field(
+        default_factory=dict
+    )  # by column: the one host that these figures are of
 
     @property
     def change(self) -> Array:
@@ -59,17 +66,21 @@ class Estimates:
     def detectable(self, threshold: float) -> Array:
         """The change that a repeat would find nine times in ten. Both margins are estimates, and vary."""
         scatter = np.hypot(self.shift.error, self.noise / np.sqrt(self.shift.freedom))
-        clear = self.margin + _NINE_TIMES_IN_TEN * scatter
+        clear = self.margin + np.maximum(self.restlessness, 0) + _NINE_TIMES_IN_TEN * scatter
         return np.asarray(np.maximum(clear, math.log1p(threshold) + _NINE_TIMES_IN_TEN * self.shift.error))
 
     # An outlier pulls the mean away from the typical change, and the interval covers both.
     @property
     def low(self) -> Array:
-        return np.asarray(np.minimum(self.shift.mean - self.margin, self.change))
+        return np.asarray(
+            np.minimum(self.shift.mean - self.margin - np.maximum(self.restlessness, 0), self.change)
+        )
 
     @property
     def high(self) -> Array:
-        return np.asarray(np.maximum(self.shift.mean + self.margin, self.change))
+        return np.asarray(
+            np.maximum(self.shift.mean + self.margin - np.minimum(self.restlessness, 0), self.change)
+        )
 
 
 def row_alpha(tests: int, *, interleaved: bool = False) -> float:
@@ -79,18 +90,52 @@ def row_alpha(tests: int, *, interleaved: bool = False) -> float:
 
 def estimate(timings: Timings, pairing: Pairing, tests: int) -> Estimates:
     """The intervals hold together for this number of tests."""
+    overall = _estimate_together(timings, pairing, tests)
+    if pairing.by != "machine" or len(pairing.blocks) == 1:
+        return overall
+    # The fleet's typical change would hide one that hit only a few machines. Slow-downs go last, to win.
+    alone = {
+        machine(block[1][0]): _estimate_together(
+            timings, Pairing("machine", [block]), tests * len(pairing.blocks)
+        )
+        for block in pairing.blocks
+    }
+    for sign in (-1, 1):
+        for (host, _), own in alone.items():
+            beyond_doubt = (own.low if sign > 0 else -own.high) > math.log1p(LARGE_CHANGE)
+            unseen = (overall.low if sign > 0 else -overall.high) <= 0
+            overall = _with_columns_of(overall, own, beyond_doubt & unseen, host)
+    return overall
+
+
+def _with_columns_of(overall: Estimates, own: Estimates, columns: NDArray[np.bool_], host: str) -> Estimates:
+    def merged(ours: object, theirs: object) -> dict[str, Any]:
+        arrays = {name: value for name, value in vars(ours).items() if isinstance(value, np.ndarray)}
+        return {name: np.where(columns, getattr(theirs, name), value) for name, value in arrays.items()}
+
+    return replace(
+        overall,
+        shift=stats.Shift(**merged(overall.shift, own.shift)),
+        only_on={**overall.only_on, **dict.fromkeys(np.flatnonzero(columns).tolist(), host)},
+        **merged(overall, own),
+    )
+
+
+def _estimate_together(timings: Timings, pairing: Pairing, tests: int) -> Estimates:
     shift = stats.shift([(timings.of(old), timings.of(new)) for old, new in pairing.blocks], timings.kinds)
     alpha = row_alpha(tests, interleaved=pairing.by == "round")
     noise = stats.critical(alpha, shift.freedom) * shift.error
+    none = np.zeros_like(noise)
     if pairing.by == "round":  # Both sides of a round drift together.
-        return Estimates(shift, noise, noise, 1)
+        return Estimates(shift, noise, noise, none, 1)
     spread = np.sqrt(shift.variance)
     drift, runs = _drift(timings, pairing, spread, alpha, "run")
-    margin = np.hypot(noise, drift) + _machine_drift(timings, pairing, shift)
-    if pairing.rebooted:  # A reboot can push all rows to the limit at once, so their noise comes on top.
-        across_boots, runs = _drift(timings, pairing, spread, alpha, pairing.gap)
-        margin = np.maximum(margin, noise + across_boots)
-    return Estimates(shift, noise, margin, runs)
+    margin = np.hypot(noise, drift)
+    if not pairing.rebooted:
+        return Estimates(shift, noise, margin, _restlessness(timings, pairing, shift), runs)
+    # A reboot can push all rows to the limit at once, so their noise comes on top.
+    across_boots, runs = _drift(timings, pairing, spread, alpha, pairing.gap)
+    return Estimates(shift, noise, np.maximum(margin, noise + across_boots), none, runs)
 
 
 def _drift(timings: Timings, pairing: Pairing, spread: Array, alpha: float, gap: Gap) -> tuple[Array, int]:
@@ -109,17 +154,17 @@ def _drift(timings: Timings, pairing: Pairing, spread: Array, alpha: float, gap:
     return np.sqrt(one_against_one * left_in_means), max(map(len, baseline))
 
 
-def _machine_drift(timings: Timings, pairing: Pairing, shift: stats.Shift) -> Array:
+def _restlessness(timings: Timings, pairing: Pairing, shift: stats.Shift) -> Array:
     """How far the controls moved, for each row that waits on the host.
 
     Only on a restless machine, where neighbours or clocks move them. If steady controls moved, something
     lasting changed, and the verdicts should show it.
     """
-    controls = np.array([is_control(name) for name in timings.names]) & np.isfinite(shift.variance)
+    controls = np.fromiter(map(is_control, timings.names), bool) & np.isfinite(shift.variance)
     if not controls.any() or np.median(shift.variance[controls]) < _RESTLESS_SPREAD**2:
         return np.zeros(len(controls))
     on_host = (timings.kinds != Kind.KERNEL) | (pairing.new[0].text("opencl.device_type") == "cpu")
-    return np.asarray(np.median(abs(shift.new - shift.old)[controls]) * (on_host & ~controls))
+    return np.asarray(np.median((shift.new - shift.old)[controls]) * (on_host & ~controls))
 
 
 def _unaveraged(sizes: Counter[Hashable]) -> float:

@@ -1,17 +1,20 @@
 """The sentences that go with a comparison."""
 
+import math
 import statistics
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from clgauge.analysis.allowances import Kind
 from clgauge.analysis.differences import Difference, listed, mixed_settings
+from clgauge.analysis.estimates import Estimates
 from clgauge.analysis.judging import RowComparison
 from clgauge.analysis.pairing import Pairing, boot
-from clgauge.analysis.reproduce import filter_flag
+from clgauge.analysis.reproduce import flags_for
 from clgauge.analysis.setups import Setup, machine
 from clgauge.analysis.verdicts import LARGE_CHANGE
 from clgauge.names import family
+from clgauge.results import Process
 from clgauge.units import counted, format_change
 
 _KINDS = {
@@ -54,7 +57,7 @@ def sensitivity(rows: Sequence[RowComparison]) -> str:
     return f"Smallest change detectable, 9 times in 10: typically {', '.join(typical)}; at worst {worst}."
 
 
-def advice(rows: Sequence[RowComparison], interleaved: bool) -> list[str]:
+def advice(rows: Sequence[RowComparison], interleaved: bool, recorded: Process) -> list[str]:
     undecided = [row for row in rows if row.exit_code == 3]
     lines = []
     if families := {family(row.name) for row in undecided if row.verdict == "incomparable"}:
@@ -62,7 +65,7 @@ def advice(rows: Sequence[RowComparison], interleaved: bool) -> list[str]:
             f"The benchmarks of {listed(families)} changed: record both drivers with the same bench."
         )
     if suspects := [row for row in undecided if row.verdict == "unclear"]:
-        which = f"-- {filter_flag([row.name for row in suspects])}"
+        which = f"-- {flags_for([row.name for row in suspects], recorded)}"
         if interleaved:
             lines.append(f"To settle it, run `clgauge ab` again on these rows alone: `{which}`.")
         elif all(row.interval is None for row in suspects):
@@ -101,6 +104,14 @@ def control_notes(rows: Sequence[RowComparison]) -> Iterator[str]:
         yield (
             f"The host control rows may have moved too (typically {format_change(typical)}, none clearly). "
             "They use no OpenCL, so the machine may have changed."
+        )
+
+
+def restlessness_notes(estimates: Estimates) -> Iterator[str]:
+    if move := max(estimates.restlessness.tolist(), key=abs, default=0):
+        yield (
+            f"The machine was restless, and its control rows moved by {format_change(math.exp(move))}. "
+            "The intervals of rows that wait on the host allow for that."
         )
 
 

@@ -19,6 +19,7 @@ from clgauge.results import Process
 
 _MOST_SIBLINGS = 12  # More would hardly narrow the intervals, and would make the work quadratic.
 _OUTLIER_DEVIATIONS = 3.5
+_PLAINLY_SLOWER = 0.2
 
 HostVerdict = Literal["broken", "slower", "unclear", "ok"]
 _EXIT_CODES: dict[HostVerdict, int] = {"broken": 1, "slower": 1, "unclear": 3, "ok": 0}
@@ -93,6 +94,9 @@ def _ordinary(machines: Mapping[Machine, list[Process]], levels: stats.Array) ->
     """Without the plainly slow or failing machines, which would hide each other."""
     excess = np.nansum(levels - stats.median(levels), axis=1, keepdims=True)
     usual_speed = excess <= stats.median(excess) + _OUTLIER_DEVIATIONS * stats.scatter(excess)
+    # If half are slow, the median and the scatter are theirs too.
+    faster_middle = np.sort(excess, axis=0)[(len(excess) - 1) // 2]
+    usual_speed &= excess <= faster_middle + levels.shape[1] * math.log1p(_PLAINLY_SLOWER)
     faults = [
         len({row.name for process in own for row in process.rows.values() if not row.ok})
         for own in machines.values()

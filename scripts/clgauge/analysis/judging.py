@@ -122,6 +122,8 @@ class Judge:
             return self._untimed(new.name, "unclear", reason or "never measured on both sides together")
         if not reason and (old.unstable or new.unstable):
             reason = "its time never settled in some processes"
+        if column in self.estimates.only_on:
+            reason = f"on {self.estimates.only_on[column]}, and not on most machines"
         ratio, low, high = self._bounds[column]
         shift = self.estimates.shift
         old_ns, new_ns = math.exp(shift.old[column]), math.exp(shift.new[column])
@@ -146,9 +148,7 @@ class Judge:
     def _with_command(self, row: RowComparison) -> RowComparison:
         if row.verdict not in ("broken", "changed", "slower"):
             return row
-        holding = (process for process in self._new_processes if row.name in process.rows)
-        witness = min(holding, key=lambda process: process.rows[row.name].ok)
-        return replace(row, reproduce=reproduce_command(row.name, witness))
+        return replace(row, reproduce=reproduce_command(row.name, self._new_processes))
 
     @cached_property
     def _tail_bounds(self) -> list[list[float]]:

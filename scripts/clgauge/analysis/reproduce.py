@@ -2,10 +2,10 @@
 
 import re
 import shlex
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 
-from clgauge.names import axes, clock, family
+from clgauge.names import EXIT_ROW, axes, clock, family
 from clgauge.results import Process
 
 # Google Benchmark's filter is a POSIX extended expression, in which `re.escape`'s `\-` is an error.
@@ -15,26 +15,31 @@ _DEVICE_KEYS = ("clgauge.device", "opencl.device_id", "opencl.device_name")  # t
 _MOST_NAMES = 8
 
 
-def reproduce_command(name: str, process: Process) -> str:
-    """With the driver, settings, device and flags of this process, and the row's own size."""
-    device = next(filter(None, map(process.text, _DEVICE_KEYS)), "")
-    flags = process.texts("clgauge.arguments")
+def reproduce_command(name: str, processes: Sequence[Process]) -> str:
+    """With the row's own size, and the driver, settings and flags of a process in which it failed, if any."""
+    holding = [process for process in processes if name in process.rows]
+    process = min(holding, key=lambda one: one.rows[name].ok, default=processes[0])
+    flags = _recorded_flags(process)
     if clock(name) and (size := axes(name).get("n")):  # Another machine's default sizes may lack it.
         flags = [*(flag for flag in flags if not flag.startswith("--sizes=")), f"--sizes={size}"]
-    words = [
-        process.text("executable") or "bench",
-        *([f"--device={device}"] if device else []),
-        *flags,
-        # Other programs' rows have Google Benchmark's options appended.
-        f"--benchmark_filter=^{_escaped(name)}" + ("$" if process.text("clgauge.format") else "(/|$)"),
-    ]
-    return " ".join([*_environment(process), shlex.quote(words[0]), *map(_quoted_flag, words[1:])])
+    if name != EXIT_ROW:  # Other programs' rows have Google Benchmark's options appended.
+        flags.append(
+            f"--benchmark_filter=^{_escaped(name)}" + ("$" if process.text("clgauge.format") else "(/|$)")
+        )
+    program = shlex.quote(process.text("executable") or "bench")
+    return " ".join([*_environment(process), program, *map(_quoted_flag, flags)])
 
 
-def filter_flag(names: Collection[str]) -> str:
-    """The flag, quoted for a shell, that selects these rows, or their whole families if they are many."""
+def flags_for(names: Collection[str], process: Process) -> str:
+    """The flags, quoted for a shell, that measure these rows again, or their families if they are many."""
     chosen = names if len(names) <= _MOST_NAMES else set(map(family, names))
-    return _quoted_flag(f"--benchmark_filter=^({'|'.join(map(_escaped, sorted(chosen)))})(/|$)")
+    rows = f"--benchmark_filter=^({'|'.join(map(_escaped, sorted(chosen)))})(/|$)"
+    return " ".join(map(_quoted_flag, [*_recorded_flags(process), rows]))
+
+
+def _recorded_flags(process: Process) -> list[str]:
+    device = next(filter(None, map(process.text, _DEVICE_KEYS)), "")
+    return [*([f"--device={device}"] if device else []), *process.texts("clgauge.arguments")]
 
 
 def _escaped(name: str) -> str:

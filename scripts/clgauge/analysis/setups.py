@@ -12,6 +12,7 @@ Item = TypeVar("Item")
 Key = TypeVar("Key", bound=Hashable)
 
 _COMMIT = re.compile(r"\b(?:g|(?=\d*[a-f]))[0-9a-f]{7,40}\b")
+_PCI_ADDRESS = re.compile(r"[0-9a-f]{4}:[0-9a-f]{2}:[0-9a-f]{2}\.[0-7]")
 _PRERELEASES = ("dev", "devel", "pre", "alpha", "beta", "rc")
 
 
@@ -90,6 +91,8 @@ def by_model(processes: Sequence[Process]) -> list[tuple[str, list[Process]]]:
         name, (host, device_id) = process.text("opencl.device_name"), machine(process)
         # A PCI address means something on its own host only; a processor's model does everywhere.
         scope = "" if process.text("opencl.device_type") == "cpu" else host
+        if _PCI_ADDRESS.fullmatch(device_id):  # A slot outlasts its card.
+            scope += f" {process.text('opencl.compute_units')}"
         return list(filter(None, [name and f"name {name}", device_id and f"id {scope} {device_id}"])) or [""]
 
     for first, *others in map(nodes, processes):

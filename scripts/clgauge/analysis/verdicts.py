@@ -37,10 +37,14 @@ def breakage(name: str, old: Sequence[Process], new: Sequence[Process]) -> str:
     if all(process.rows[name].ok for process in new):
         return ""
     by_machine = grouped(old, machine)
+    still_passing = {machine(process) for process in new if process.rows[name].ok}
 
     def is_news(process: Process) -> bool:
         # One machine that always failed must not excuse the others.
         before = by_machine.get(machine(process), old)
+        # Nor must one old failure excuse a row that no longer passes at all.
+        if machine(process) not in still_passing and any(earlier.rows[name].ok for earlier in before):
+            return True
         return all(earlier.rows[name].status != process.rows[name].status for earlier in before)
 
     several_hosts = len({machine(process).host for process in new}) > 1

@@ -56,4 +56,4 @@ def ab(
         old, new = both_sides(workspace, drivers, out)
         *_, comparison = interleave([old, new], budget, judge)
     print_comparison(comparison, format, everything=everything)
-    raise typer.Exit(1 if new.failed_at_exit and not old.failed_at_exit else comparison.exit_code)
+    raise typer.Exit(comparison.exit_code)

@@ -42,4 +42,4 @@ def run(
         else:
             record_default_rounds(recorder)
     print(recorder.store.folder)
-    raise typer.Exit(1 if recorder.failed_rows or recorder.failed_at_exit else 0)
+    raise typer.Exit(1 if recorder.failed_rows else 0)

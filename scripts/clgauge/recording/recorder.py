@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from clgauge.names import EXIT_ROW
 from clgauge.recording.bench import STARTUP, Bench, DriverFailure, Outcome
 from clgauge.recording.display import Display
 from clgauge.recording.drivers import Driver
@@ -32,7 +33,6 @@ class Recorder:
         store.prepare()
         self.processes: list[Process] = []
         self.failed_rows: set[str] = set()
-        self.failed_at_exit = False
         self._driver = driver
         self._display = display
         self._added_context = added_context
@@ -80,15 +80,13 @@ class Recorder:
             entries = [entry for entry in entries if entry["run_name"] != blamed]
             entries.append(_failed_entry(blamed, outcome.ending))
         elif outcome.status not in (0, 1):
-            self.failed_at_exit = True
-            context["bench.exit"] = outcome.ending
-            self._display.say(f"failed: after its last row, bench {outcome.ending}")
+            entries.append(_failed_entry(EXIT_ROW, f"after its last row, bench {outcome.ending}"))
         self._keep(context, entries, outcome)
         return _left_over(rows, entries)
 
     def _keep(self, context: dict[str, Any], entries: list[dict[str, Any]], outcome: Outcome) -> None:
         # Stored in bench's order, which tables and figures follow; `clgauge.rows` has the order of running.
-        position = {row: index for index, row in enumerate(self.rows)}
+        position = {row: index for index, row in enumerate([*self.rows, EXIT_ROW])}
         entries.sort(key=lambda entry: position[entry["run_name"]])
         process = read_process(self.store.add(context, entries), fields=False)
         self.processes.append(process)

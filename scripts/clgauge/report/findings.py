@@ -79,19 +79,13 @@ def _record(setups: list[Setup]) -> list[list[str]]:
     return [["Key", *(["Value"] if len(shown) == 1 else ["Oldest", "Newest"])], *rows]
 
 
-def _command(name: str, setup: Setup) -> str:
-    """From a process in which the row failed, if there is one."""
-    holding = (process for process in setup.processes if name in process.rows)
-    return reproduce_command(name, min(holding, key=lambda process: process.rows[name].ok))
-
-
 def _failures(setup: Setup) -> list[Problem]:
     return [
         Problem(
             name,
             "failed",
             f"In {len(failed)} of {counted(len(row.rows), 'process')}: {row.message}",
-            _command(name, setup),
+            reproduce_command(name, setup.processes),
         )
         for name, row in summarize(setup.processes).items()
         if (failed := row.having("failed"))
@@ -173,7 +167,7 @@ def _of_history(history: DeviceHistory) -> Findings:
         when = f"{'by drift up to' if change.gradual else 'at'} {change.version}, against {change.since}"
         end = change.undone_in and f"recovered in {change.undone_in}"
         parts = (f"{_size(change.ratio, change.interval)} {when}".strip(), end, change.reason)
-        command = _command(change.name, history.builds[change.version])
+        command = reproduce_command(change.name, history.builds[change.version].processes)
         return Problem(change.name, change.verdict, "; ".join(filter(None, parts)), command)
 
     changes, worse = history.changes, list(map(problem, history.outstanding))
