@@ -19,7 +19,7 @@ cl_uint sorted_digest(cl_uint state) {
   std::array<cl_uint, 64> values{};
   for (auto& value : values) {
     state = state * 1664525 + 1013904223;
-    value = state ^ state >> 15;
+    value = (state ^ state >> 15) >> 1;
   }
   std::sort(values.begin(), values.end());
   cl_uint digest = 0;

@@ -7,7 +7,7 @@ kernel void sort_network(global uint* out) {
 #pragma unroll
   for (uint i = 0; i < VALUES; ++i) {
     state = state * 1664525 + 1013904223;
-    values[i] = state ^ state >> 15;
+    values[i] = (state ^ state >> 15) >> 1;
   }
 
 #pragma unroll
@@ -18,7 +18,9 @@ kernel void sort_network(global uint* out) {
       for (uint i = 0; i < VALUES; ++i) {
         const uint partner = i ^ 1 << (pass - 1);
         if (pass > stage || partner < i) continue;
-        const uint low = min(values[i], values[partner]), high = max(values[i], values[partner]);
+        // Intel's CPU runtime 2026.2 crashes on this many min and max.
+        const uint gap = values[i] - values[partner], negative_gap = gap * (gap >> 31);
+        const uint low = values[partner] + negative_gap, high = values[i] - negative_gap;
         const bool ascends = (i >> stage & 1) == 0;
         values[i] = ascends ? low : high;
         values[partner] = ascends ? high : low;

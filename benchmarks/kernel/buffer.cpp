@@ -46,7 +46,7 @@ std::string Buffer::check(const Tolerance& tolerance) {
   if (argument_->initial && found != initial_digest_ && initial_copy_() == nullptr) {
     initial_copy_ = Buffer(*device_, *argument_).buffer();
   }
-  return found;
+  return argument_->expected ? "" : found;
 }
 
 std::string Buffer::digest() const {

@@ -18,7 +18,7 @@ class Buffer : public RawArray {
   // Before every trial: undoes an update in place, so that each does the same work on the same input.
   void restore() const;
 
-  // After a launch. Throws Failure unless it holds what is expected, and gives the content's digest.
+  // After a launch. Throws Failure unless it holds what is expected; if nothing is, gives its digest.
   std::string check(const Tolerance& tolerance);
 
   // Whether the kernel is known to write it, and nothing says what it should hold.

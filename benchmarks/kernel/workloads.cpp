@@ -52,10 +52,8 @@ class Run : public Workload {
     Hash digest;
     bool is_checked = plan_->has_expected_output();
     for (auto& buffer : buffers_) {
-      const std::string content = buffer.check(plan_->tolerance);
-      if (!buffer.is_unchecked_output()) continue;
-      digest.add(content);
-      is_checked = false;
+      digest.add(buffer.check(plan_->tolerance));
+      is_checked = is_checked && !buffer.is_unchecked_output();
     }
     if (is_checked) return;
     remark("unchecked", true);

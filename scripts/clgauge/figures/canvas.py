@@ -43,6 +43,7 @@ STATUS_MARKERS: dict[str, dict[str, Any]] = {
 # A shape as well as a colour, so that neither is needed.
 VERDICT_STYLES = {
     "broken": (VERMILION, "X"),
+    "missing": (VERMILION, "s"),
     "changed": (PURPLE, "D"),
     "slower": (VERMILION, "^"),
     "faster": (BLUE, "v"),
