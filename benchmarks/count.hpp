@@ -9,7 +9,9 @@ namespace clgauge::count {
 
 constexpr int wanted = 4;
 
-inline int value_at(std::uint64_t index) { return static_cast<int>(random_below(25, index)); }
+inline constexpr auto value_at = [](std::uint64_t index) {
+  return static_cast<int>(random_below(25, index));
+};
 
 class Problem : public Workload {
  protected:

@@ -7,7 +7,7 @@
 namespace clgauge::memory {
 namespace {
 
-cl_uint word_at(std::uint64_t index) { return random_word(index); }
+constexpr auto word_at = [](std::uint64_t index) { return random_word(index); };
 
 // Reads some of n words, at the places that place_of(0), place_of(1), ... gives.
 class Gather : public SummingWorkload<cl_uint> {

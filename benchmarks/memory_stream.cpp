@@ -7,8 +7,8 @@ namespace clgauge::memory {
 namespace {
 
 // Small whole numbers, so that every product and sum of two is exact.
-float a_at(std::uint64_t index) { return static_cast<float>(random_word(index) >> 22); }
-float b_at(std::uint64_t index) { return static_cast<float>(random_word(index) >> 12 & 1023); }
+constexpr auto a_at = [](std::uint64_t index) { return static_cast<float>(random_word(index) >> 22); };
+constexpr auto b_at = [](std::uint64_t index) { return static_cast<float>(random_word(index) >> 12 & 1023); };
 
 constexpr float factor = 3;
 

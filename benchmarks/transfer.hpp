@@ -6,7 +6,7 @@
 namespace clgauge::transfer {
 
 // Random, since a device may compress, and never all ones, which is poison.
-inline cl_uint word_at(std::uint64_t index) { return random_word(index) >> 1; }
+inline constexpr auto word_at = [](std::uint64_t index) { return random_word(index) >> 1; };
 
 // 4 bytes, 1 MiB and 128 MiB; with --full, on to 1 GiB.
 inline Variant& over_sizes(Variant& variant, Values defaults = {1, 1 << 18, 1 << 25}) {

@@ -1,4 +1,5 @@
 // Inputs and expected values as functions of the index, so that checking needs no second copy of the data.
+// For large arrays pass a lambda: a plain function is called through a pointer, once for each element.
 #pragma once
 
 #include <cmath>

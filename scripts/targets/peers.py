@@ -145,14 +145,16 @@ def main(
     bench: Path, device: str = "", repetitions: int = 3, processes: int = 8, default_run: bool = False
 ) -> None:
     flags = [f"--device={device}"] if device else []
-    process, usage = run_bench(bench, *flags, "--benchmark_filter=count/(boost|tuned|host)")
-    gpu = is_gpu(process)
+    counts = [run_bench(bench, *flags, "--benchmark_filter=count/(boost|tuned|host)") for _ in range(3)]
+    gpu = is_gpu(counts[0][0])
     score_kernels(bench, [*flags, f"--benchmark_repetitions={repetitions}"], gpu)
     score_harness(bench, flags)
     score_spread(bench, flags, gpu, processes)
     if not gpu:
         score_memory(bench, flags)
-    score_seconds("`bench --benchmark_filter=count`", usage.seconds, 5)
+    score_seconds(
+        "`bench --benchmark_filter=count`", statistics.median(usage.seconds for _, usage in counts), 5
+    )
     suite = run_bench(bench, *flags, "--benchmark_filter=-/(thrust|cub|bare_loop)/")[1]
     score_seconds("`bench`, the whole suite", suite.seconds, 30 if gpu else 90)
     if default_run:

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from clgauge.analysis.setups import natural_order
 from in_process import command
+from programs import REPOSITORY
 from synthetic import entry, failed, write_run
 
 ROW, STEADY = "count/boost/wall/n:1048576", "count/tuned/wall/n:1048576"
@@ -159,3 +160,11 @@ def test_a_lost_row_and_a_crash_at_exit_are_changes(tmp_path, second, verdict):
     [change] = command("history", tmp_path / "runs", "--format=json").json["changes"]
     assert (change["verdict"], change["version"], change["undone_in"]) == (verdict, "1.0", "2.0")
     assert command("report", tmp_path / "runs", "-o", tmp_path / "page.html").exit_code == 0
+
+
+def test_the_recorded_pocl_releases_show_their_regression():
+    changes = command("history", REPOSITORY / "results", "--format=json").json["changes"]
+    found = [
+        (one["version"], one["verdict"]) for one in changes if one["name"] == "count/boost/wall/n:1048576"
+    ]
+    assert found == [("5.0", "slower"), ("7.1", "faster")]
