@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <boost/algorithm/string/trim.hpp>
+#include <cstring>
 #include <optional>
 
 #include "harness/errors.hpp"
@@ -53,8 +54,8 @@ std::string id_of(const DeviceInfo& info) {
 
 // Older devices can take SPIR-V through an extension, but not through the call that we use.
 bool takes_spirv(const DeviceInfo& info) {
-  return info.version >= "2.1" &&
-         info.handle.getInfo<CL_DEVICE_IL_VERSION>().find("SPIR-V") != std::string::npos;
+  const auto languages = query<std::array<char, 1024>>(info.handle, CL_DEVICE_IL_VERSION);
+  return info.version >= "2.1" && languages && std::strstr(languages->data(), "SPIR-V") != nullptr;
 }
 
 }  // namespace

@@ -61,8 +61,8 @@ const Machine& machine() {
 
 void set_environment(const char* name, const std::string& value) { setenv(name, value.c_str(), 1); }
 
-// Left alone, glibc raises its thresholds at each large free. A CPU driver's aligned buffers then come from the
-// heap, where they do not fit the holes that their forerunners left, and memory grows with every row.
+// Left alone, glibc raises its thresholds at each large free. A CPU driver's aligned buffers then come from
+// the heap, where they do not fit the holes that their forerunners left, and memory grows with every row.
 void reset_allocator() {
   mallopt(M_MMAP_THRESHOLD, 1 << 20);
   mallopt(M_TRIM_THRESHOLD, 64 << 20);
