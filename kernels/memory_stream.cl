@@ -38,18 +38,7 @@ kernel void stream_dot(global float* sums, global const float* a, global const f
 
 kernel void read_all(global uint* sums, global const uint* data, TILE_PARAMETERS) {
   VECTOR(uint) lanes = 0;
-#if CPU_SHAPE
-  // One stream cannot keep a core's prefetchers busy, so it reads the four quarters of its tile side by side.
-  const ulong first = get_group_id(0) * tile_blocks, end = min(first + tile_blocks, n / WIDTH);
-  const ulong quarter = (end - first) / 4;
-  for (ulong i = first; i < first + quarter; ++i) {
-    lanes += VECTOR_AT(uint, data, i) + VECTOR_AT(uint, data, i + quarter) +
-             VECTOR_AT(uint, data, i + 2 * quarter) + VECTOR_AT(uint, data, i + 3 * quarter);
-  }
-  for (ulong i = first + 4 * quarter; i < end; ++i) lanes += VECTOR_AT(uint, data, i);
-#else
   FOR_TILE(i, WIDTH) lanes += VECTOR_AT(uint, data, i);
-#endif
   uint sum = lane_sum_uint(lanes);
   FOR_TAIL(i, WIDTH) sum += data[i];
   STORE_GROUP_SUM(uint, sums, sum);
