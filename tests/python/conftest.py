@@ -49,3 +49,16 @@ def wrapped_bench(tmp_path_factory, kernel_cache):
         return {"CLGAUGE_BENCH": str(script)}
 
     return environment
+
+
+@pytest.fixture
+def write(tmp_path):
+    """`write(name, content)` gives the flag that runs that file."""
+
+    def write_file(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return f"--kernel={path}"
+
+    return write_file
