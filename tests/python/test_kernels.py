@@ -8,7 +8,8 @@ from programs import BENCH, REPOSITORY, execute, only_driver
 
 SIZE = "--sizes=1031"  # a whole block of the widest kernel, and a tail
 KERNELS = [
-    "launch/set_arguments",
+    "launch/(roundtrip|set_arguments)",
+    "transfer/overlap",
     "build/(large_)?first_launch",
     "(one_group|plain|tuned|fp32|single_item_groups|[123]d)/wall",
     "ndrange/printf",
