@@ -74,7 +74,7 @@ class Sampler {
   double trial_with_cpu_time(unsigned batch) {
     const std::clock_t start = std::clock();
     const double time = run_trial(batch);
-    cpu_ns_ = cpu_ns_since(start) / batch;
+    last_checked_cpu_ns_ = cpu_ns_since(start) / batch;
     return time;
   }
 
@@ -113,12 +113,13 @@ class Sampler {
     };
     const std::clock_t cpu_start = std::clock();
     while (wants_more_than(times.size() + 1)) times.push_back(run_trial(batch_));
-    const double cpu_ns = cpu_ns_since(cpu_start);
+    const double loop_cpu_ns = cpu_ns_since(cpu_start);
     const std::size_t unchecked = times.size() - 1;
     if (budget_.trials != 1) times.push_back(checked_trial(batch_));
 
     Summary summary = summarize(times);
-    summary.cpu_ns = unchecked == 0 ? cpu_ns_ : cpu_ns / static_cast<double>(unchecked * batch_);
+    summary.cpu_ns =
+        unchecked == 0 ? last_checked_cpu_ns_ : loop_cpu_ns / static_cast<double>(unchecked * batch_);
     return summary;
   }
 
@@ -136,7 +137,7 @@ class Sampler {
   Trials& trials_;
   Budget budget_;
   unsigned batch_;
-  double check_seconds_ = 0, cpu_ns_ = 0;
+  double check_seconds_ = 0, last_checked_cpu_ns_ = 0;
 };
 
 }  // namespace

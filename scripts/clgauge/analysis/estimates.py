@@ -55,9 +55,8 @@ class Estimates:
     margin: Array
     restlessness: Array  # a move of the machine that may be part of the change, with its sign
     baseline_runs: int  # the most that any machine has, where they served to measure drift
-    only_on: Mapping[int, str] = field(
-        default_factory=dict
-    )  # by column: the one host that these figures are of
+    # By column: the one host that a row's figures are of.
+    only_on: Mapping[int, str] = field(default_factory=dict)
 
     @property
     def change(self) -> Array:
