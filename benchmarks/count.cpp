@@ -15,8 +15,10 @@ class Tuned : public Problem {
     Problem::prepare();
     values_ = array_of<int>(n(), value_at);
     const unsigned width = device().natural_width();
-    const cl::Kernel kernel = shaped_kernel("count.cl", "count", width);
-    const Tiles tiles(device(), kernel, n(), width, Tiles::any_depth);
+    // With one load at a time, a GPU's last tiles leave its memory idle. A CPU reads ahead by itself.
+    const unsigned loads = info().by_shape(4U, 1U);
+    const cl::Kernel kernel = shaped_kernel("count.cl", "count", width, fmt::format("-DLOADS={}", loads));
+    const Tiles tiles(device(), kernel, n(), width, Tiles::any_depth, loads);
     expected_sums_ = tiles.sums<int>([](std::uint64_t i) { return value_at(i) == wanted ? 1 : 0; });
     sums_ = PartialSums<int>(device(), tiles.count());
     launch_ = tiles.launch(kernel, sums_, values_, wanted);

@@ -29,10 +29,10 @@
 // The kernel's side of Tiles in launch.hpp. FOR_TILE visits this work-item's share of its group's blocks of
 // `size` elements, and FOR_TAIL its share of the elements that fill no block.
 #define TILE_PARAMETERS ulong n, ulong tile_blocks
-#define FOR_TILE(block, size)                                                                          \
-  for (ulong first = get_group_id(0) * tile_blocks, end = min(first + tile_blocks, n / (size)), \
-             block = first + ITEM_ID;                                                                  \
-       block < end; block += GROUP_SIZE)
+#define TILE_BEGIN (get_group_id(0) * tile_blocks)
+#define TILE_END(size) min(TILE_BEGIN + tile_blocks, n / (size))
+#define FOR_TILE(block, size) \
+  for (ulong block = TILE_BEGIN + ITEM_ID, end = TILE_END(size); block < end; block += GROUP_SIZE)
 #define FOR_TAIL(element, size)                  \
   if (get_group_id(0) + 1 == get_num_groups(0)) \
     for (ulong element = n - n % (size) + ITEM_ID; element < n; element += GROUP_SIZE)

@@ -39,12 +39,12 @@ Tiles Tiles::single(std::size_t group_size, std::uint64_t elements) {
 }
 
 Tiles::Tiles(const Device& device, const cl::Kernel& kernel, std::uint64_t elements, unsigned width,
-             unsigned depth)
+             unsigned depth, unsigned min_depth)
     : elements_(elements), group_size_(group_size(device, kernel)), width_(width) {
   const std::uint64_t vectors = std::max<std::uint64_t>(elements / width, 1);
   const std::uint64_t even_share = divide_up(vectors, device.info().compute_units * tiles_per_unit);
   vectors_per_tile_ = device.info().by_shape(
-      group_size_ * std::min<std::uint64_t>(divide_up(even_share, group_size_), depth),
+      group_size_ * std::clamp<std::uint64_t>(divide_up(even_share, group_size_), min_depth, depth),
       std::max(std::min(even_share, max_cpu_tile_vectors), min_cpu_tile_elements / width));
   count_ = divide_up(vectors, vectors_per_tile_);
 }

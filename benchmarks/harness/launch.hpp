@@ -53,9 +53,10 @@ class Tiles {
 
   Tiles() = default;
 
-  // A GPU's work-item takes up to `depth` vectors, and fewer while that would leave compute units idle.
+  // A GPU's work-item takes `depth` vectors, or down to `min_depth` while that would leave compute units
+  // idle.
   Tiles(const Device& device, const cl::Kernel& kernel, std::uint64_t elements, unsigned width,
-        unsigned depth);
+        unsigned depth, unsigned min_depth = 1);
 
   // All in one work-group of this size.
   static Tiles single(std::size_t group_size, std::uint64_t elements);

@@ -23,7 +23,9 @@ TEST_P(TilesOnDevice, KernelSumsWhatTheHostExpects) {
     const cl::Kernel kernel = device.kernel("memory_stream.cl", "read_all", device.shape_options(width));
     for (int round = 0; round < 40; ++round) {
       const std::uint64_t n = 1 + (random() >> (12 + random() % 20));
-      const Tiles tiles(device, kernel, n, width, round % 2 == 0 ? 1 + random() % 9 : Tiles::any_depth);
+      const unsigned min_depth = 1 + random() % 4;
+      const unsigned depth = round % 2 == 0 ? min_depth + random() % 9 : Tiles::any_depth;
+      const Tiles tiles(device, kernel, n, width, depth, min_depth);
       const auto word_at = [](std::uint64_t i) { return random_word(i); };
       const Array<cl_uint> data(device, n);
       const Array<cl_uint> sums(device, tiles.count());
