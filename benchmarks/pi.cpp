@@ -9,6 +9,9 @@ namespace {
 
 constexpr unsigned terms_per_division = 64;
 
+// Those of term(), with the division as one, and the addition to the sum.
+constexpr unsigned flops_per_term = 6;
+
 enum class Method { one_group, plain, tuned };
 
 template <typename Real>
@@ -120,15 +123,17 @@ void add_rows(Family& family) {
   over_sizes(
       family.add<Fp64>("plain", "Pi from n terms in fp64 on the whole device, with one division a term.",
                        Method::plain),
-      family);
-  over_sizes(family
-                 .add<Fp64>("tuned", "Pi from n terms in fp64, each evaluated, with 64 sharing a division.",
-                            Method::tuned)
-                 .on_both_clocks(),
-             family);
+      family)
+      .limited_by("fp64", flops_per_term);
+  over_sizes(family.add<Fp64>("tuned", "Pi from n terms in fp64, each evaluated, with 64 sharing a division.",
+                              Method::tuned),
+             family)
+      .on_both_clocks()
+      .limited_by("fp64", flops_per_term);
   over_sizes(family.add<OnDevice<float>>("fp32", "Pi from n terms by the tuned kernel in single precision.",
                                          Method::tuned),
-             family);
+             family)
+      .limited_by("fp32", flops_per_term);
   family
       .add<FromScratch>("from_scratch",
                         "Pi from nothing: a context, a cached build, a launch, a read and a sum.")

@@ -51,9 +51,9 @@ class Problem : public Workload {
   double sum_ = 0;
 };
 
-inline void over_sizes(Variant& variant, const Family& family) {
-  variant.over("n", {1 << 16, 1 << 24, family.device().by_shape<std::uint64_t>(1ULL << 32, 1 << 26)},
-               powers_of_two(10, family.device().by_shape(32U, 28U), 2));
+inline Variant& over_sizes(Variant& variant, const Family& family) {
+  return variant.over("n", {1 << 16, 1 << 24, family.device().by_shape<std::uint64_t>(1ULL << 32, 1 << 26)},
+                      powers_of_two(10, family.device().by_shape(32U, 28U), 2));
 }
 
 }  // namespace clgauge::pi

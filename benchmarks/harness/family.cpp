@@ -52,8 +52,9 @@ Variant& Variant::over(std::string axis, Values defaults, Values full) {
   return *this;
 }
 
-Variant& Variant::limited_by(std::string resource) {
+Variant& Variant::limited_by(std::string resource, unsigned operations) {
   limit = std::move(resource);
+  operations_per_item = operations;
   return *this;
 }
 
@@ -97,7 +98,7 @@ Registration::Registration(const char* family, int revision, std::initializer_li
 std::deque<Family> registered_families(const DeviceInfo& device) {
   std::deque<Family> families;
   for (const Registered& entry : registry()) {
-    std::vector<std::string> sources;
+    std::vector<std::string> sources = {kernel_source("evict.cl")};  // runs before a cold row's trials
     for (const auto& file : entry.kernel_files) sources.push_back(kernel_source(file));
     Family& family = families.emplace_back(entry.family, entry.revision, sources, device);
     for (const auto add_rows : entry.add_rows) add_rows(family);

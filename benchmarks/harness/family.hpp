@@ -32,6 +32,7 @@ struct Variant {
   std::vector<Clock> clocks = {Clock::wall};
   std::vector<Axis> axes;
   std::string limit;
+  unsigned operations_per_item = 1;
   bool is_peak = false;
   cl_profiling_info from_stamp = CL_PROFILING_COMMAND_START, to_stamp = CL_PROFILING_COMMAND_END;
 
@@ -45,7 +46,8 @@ struct Variant {
   Variant& over(std::string axis, Values defaults, Values full = {});
 
   // The resource of whose peak these rows show their share: "memory", "fp32", ...
-  Variant& limited_by(std::string resource);
+  // An arithmetic peak is in operations, of which each declared item counts as `operations`.
+  Variant& limited_by(std::string resource, unsigned operations = 1);
 
   // The best of such rows is that resource's peak.
   Variant& peak_of(std::string resource);

@@ -9,7 +9,8 @@ double Peaks::rate(const Row& row, const Measurement& measurement) {
   const auto cache = measurement.remarks.find("cache");
   const bool is_warm = cache != measurement.remarks.end() && std::get<std::string>(cache->second) == "warm";
   if (resource.empty() || is_warm) return 0;
-  return measurement.counters.at(resource == "memory" ? "bytes_per_second" : "items_per_second");
+  if (resource == "memory") return measurement.counters.at("bytes_per_second");
+  return measurement.counters.at("items_per_second") * row.variant->operations_per_item;
 }
 
 void Peaks::learn(const Row& row, const Outcome& outcome) {

@@ -40,7 +40,7 @@ def transfer():
 def pi():
     yield computing(f"pi/one_group/wall/n:{2**20}", 3e9, "term")
     for n in (2**16, 2**24, 2**32):
-        yield computing(f"pi/tuned/wall/n:{n}", 1e3 * n, "term")
+        yield computing(f"pi/tuned/wall/n:{n}", 1e3 * n, "term", limit="fp64")
 
 
 def launch():

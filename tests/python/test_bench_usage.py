@@ -8,6 +8,7 @@ import signal
 import subprocess
 import time
 from pathlib import Path
+from random import Random
 
 import pytest
 
@@ -40,6 +41,24 @@ def test_any_size_gives_right_answers(bench):
     done = bench(rows, f"--sizes=1,100003,{2**24 + 1}", "--benchmark_dry_run")
 
     assert (done.returncode, len(done.having("median_ns"))) == (0, 15), done.stdout
+
+
+def test_count_in_a_gpus_shape_reads_each_element_once(bench):
+    random = Random(1)
+    sizes = {4095, 4096, 4097, *(random.randrange(1, 2 ** random.randint(2, 20)) for _ in range(30))}
+    flags = ["--benchmark_filter=count/tuned/wall", f"--sizes={','.join(map(str, sizes))}"]
+    done = bench("--shape=gpu", "--benchmark_dry_run", *flags)
+
+    assert (done.returncode, len(done.having("median_ns"))) == (0, len(sizes)), done.stdout
+
+
+def test_a_term_of_pi_counts_as_six_operations_of_its_peak(bench):
+    done = bench("--benchmark_filter=pi/(tuned|fp32)/wall", "--sizes=1e6")
+
+    assert {row["limit"] for row in done.rows.values()} == {"fp64", "fp32"}
+    for row in done.rows.values():
+        peak = done.context[f"clgauge.peak.{row['limit']}"]
+        assert row["share_of_peak"] == pytest.approx(6 * row["items_per_second"] / peak)
 
 
 def test_a_row_and_its_context(bench):

@@ -104,6 +104,10 @@ def test_a_roofline_of_a_narrow_range_is_logarithmic_too(tmp_path):
     assert charts_of(*write_drivers(tmp_path, rows))["compute-roofline"].y.logarithmic
 
 
+def test_a_peak_in_flops_is_not_drawn_over_a_rate_in_terms(one_run):
+    assert one_run["pi-term-rate-by-size"].roofs == []
+
+
 def test_a_row_is_not_drawn_as_its_own_peak(one_run):
     assert one_run["compute-flop-rate-bars"].peaks == []
 

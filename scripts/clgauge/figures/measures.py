@@ -13,6 +13,7 @@ from clgauge.units import format_rate, format_time
 
 IN_CACHE = "warm: may fit in cache, so not memory bandwidth"
 RANGE = "range over processes"
+_PEAK_UNITS = ("B", "FLOP", "op")  # so a chart in other units, such as pi's terms, shows no peak
 _SMALLEST, _LARGEST = 1e-30, 1e30  # no real rate is outside these, and a log axis needs room on both sides
 
 
@@ -129,6 +130,8 @@ class Device:
 
     def peaks(self, names: Iterable[str], measure: Measure) -> list[Peak]:
         """Those that bound these rows in this measure. A row such as `compute/fp32` is its own peak."""
-        rows = (row for row in self.rows(*names) if measure.unit and rate_of(row) == measure)
+        if measure.unit not in _PEAK_UNITS:
+            return []
+        rows = (row for row in self.rows(*names) if rate_of(row) == measure)
         resources = {row.text("limit") for row in rows if row.text("limit") != variant(row.name)}
         return [peak for resource in sorted(resources) if (peak := self.peak(resource, measure))]
