@@ -252,8 +252,10 @@ void add_rows(Family& family) {
   over_sizes(family.add<WriteMapped>("unmap", "Unmap a buffer that was mapped for writing, and finish.",
                                      Step::unmap),
              {1, 1 << 25});
-  over_sizes(family.add<ReadMapped>("read_mapped", "memcpy out of a mapped buffer.", Step::copy), {1 << 25});
-  over_sizes(family.add<WriteMapped>("write_mapped", "memcpy into a mapped buffer.", Step::copy), {1 << 25});
+  // On an H100's host, memcpy is a third slower at 128 MiB than from 256 MiB up.
+  const Values copied = {family.device().by_shape(1U << 26, 1U << 25)};
+  over_sizes(family.add<ReadMapped>("read_mapped", "memcpy out of a mapped buffer.", Step::copy), copied);
+  over_sizes(family.add<WriteMapped>("write_mapped", "memcpy into a mapped buffer.", Step::copy), copied);
   family.add<WriteAndKernel>("no_overlap", "A kernel and an unrelated write, on one queue.", false)
       .over("n", {1 << 23});
   family

@@ -32,15 +32,15 @@ RATES = {
     "global_memory_bandwidth": "memory/read/",
     "local_memory_bandwidth": "memory/local/",
     "image_memory_bandwidth": "memory/image/",
-    "transfer_bandwidth": f"transfer/(write_pinned|(write|read)_(pageable|pageable_async|mapped)){LARGE}",
+    "transfer_bandwidth": f"transfer/(write_pinned|(write|read)_(pageable|pageable_async)){LARGE}|.*_mapped/",
     "enqueuewritebuffer": f"transfer/write_pageable{LARGE}",
     "enqueuereadbuffer": f"transfer/read_pageable{LARGE}",
     "enqueuewritebuffer_nonblocking": f"transfer/write_pageable_async{LARGE}",
     "enqueuereadbuffer_nonblocking": f"transfer/read_pageable_async{LARGE}",
     "enqueuemapbuffer": f"transfer/map{LARGE}",
     "enqueueunmap": f"transfer/unmap{LARGE}",
-    "memcpy_from_mapped_ptr": f"transfer/read_mapped{LARGE}",
-    "memcpy_to_mapped_ptr": f"transfer/write_mapped{LARGE}",
+    "memcpy_from_mapped_ptr": "transfer/read_mapped/",
+    "memcpy_to_mapped_ptr": "transfer/write_mapped/",
 }
 LATENCIES = {"dispatch": "launch/queued_to_start/", "roundtrip": "launch/roundtrip/"}
 COUNTERPARTS = RATES | LATENCIES
