@@ -16,7 +16,7 @@ Array = NDArray[np.floating[Any]]
 Labels = NDArray[np.integer[Any]]
 
 _LEAST_VARIANCE = 1e-4**2  # Equal times show a coarse timer, not a perfect measurement.
-_FEWEST_ROWS_TO_POOL = 8
+FEWEST_ROWS_TO_POOL = 8
 _FEWEST_TO_DROP_ONE = 5
 _PRIOR_FREEDOMS = np.geomspace(10, 0.1, 50)
 _MAD_TO_DEVIATION = 1 / special.ndtri(0.75)
@@ -114,7 +114,7 @@ def moderate(variance: Array, freedom: Array, kinds: Labels) -> tuple[Array, Arr
     variance, freedom = np.maximum(variance, _LEAST_VARIANCE), freedom.copy()
     for kind in np.unique(kinds):
         rows = (kinds == kind) & (freedom > 0)
-        if rows.sum() >= _FEWEST_ROWS_TO_POOL:
+        if rows.sum() >= FEWEST_ROWS_TO_POOL:
             prior, prior_freedom = _prior(variance[rows], freedom[rows])
             blend = (prior_freedom * prior + freedom[rows] * variance[rows]) / (prior_freedom + freedom[rows])
             variance[rows] = np.maximum(variance[rows], blend)  # A row that looks noisy may well be.

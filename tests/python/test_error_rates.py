@@ -68,6 +68,19 @@ def test_an_unchanged_driver_exits_1_at_most_once_in_twenty(rng, noise):
     assert alarms <= TRIALS / 20
 
 
+def test_five_processes_that_agree_by_luck_raise_no_alarm(rng):
+    """One row of two H100 runs on one driver. Rows like it varied by 2%, and longer ones by less."""
+    lucky_us = [14.17, 14.15, 14.24, 14.40, 14.42], [14.68, 15.03, 14.99, 14.94, 15.07]
+    times = np.geomspace(4e3, 9e4, 70)
+    names = [f"launch/{index}/wall" for index in range(len(times))]
+    sides = [noisy(rng, times, 0.02 * np.minimum(1.5e4 / times, 1), 5) for _ in lucky_us]
+    for side, lucky in zip(sides, lucky_us, strict=True):
+        side[:, 0] = np.multiply(lucky, 1e3)
+    sides[1][:, -1] *= 1.04
+
+    assert slower(compare(*(processes(side, names) for side in sides))) == {names[-1]}
+
+
 def test_no_reboot_exits_1_although_short_rows_move_by_a_third_and_kernels_by_two_percent(rng):
     for _ in range(TRIALS // 2):
         spreads = some_spreads(rng)

@@ -24,6 +24,7 @@ ALPHA = 0.05
 _LOOKS = 20
 _DRIFT_ALPHA = 0.02
 _RESTLESS_SPREAD = 0.02
+_AMPLE_FREEDOM = 20
 _NINE_TIMES_IN_TEN = float(stats.critical(0.2))
 
 
@@ -35,6 +36,7 @@ class Timings:
     ) -> None:
         self.names = row_names(processes)
         self.columns = {name: column for column, name in enumerate(self.names)}
+        self.controls = np.fromiter(map(is_control, self.names), bool)
         self._lines = {process: line for line, process in enumerate(processes)}
         values = np.full((len(processes), len(self.names)), math.nan)
         for line, process in zip(values, processes, strict=True):
@@ -122,6 +124,7 @@ def _with_columns_of(overall: Estimates, own: Estimates, columns: NDArray[np.boo
 
 def _estimate_together(timings: Timings, pairing: Pairing, tests: int) -> Estimates:
     shift = stats.shift([(timings.of(old), timings.of(new)) for old, new in pairing.blocks], timings.kinds)
+    shift = _with_launch_noise(timings, shift)
     alpha = row_alpha(tests, interleaved=pairing.by == "round")
     noise = stats.critical(alpha, shift.freedom) * shift.error
     none = np.zeros_like(noise)
@@ -135,6 +138,20 @@ def _estimate_together(timings: Timings, pairing: Pairing, tests: int) -> Estima
     # A reboot can push all rows to the limit at once, so their noise comes on top.
     across_boots, runs = _drift(timings, pairing, spread, alpha, pairing.gap)
     return Estimates(shift, noise, np.maximum(margin, noise + across_boots), none, runs)
+
+
+def _with_launch_noise(timings: Timings, shift: stats.Shift) -> stats.Shift:
+    """A few processes can agree by luck, so their short row gets at least the noise of a launch.
+
+    The quicker half of the short rows shows that noise. It is a smaller share of a longer row.
+    """
+    short = (timings.kinds == Kind.SHORT) & ~timings.controls & np.isfinite(shift.variance)
+    if short.sum() < stats.FEWEST_ROWS_TO_POOL:
+        return shift
+    share = np.exp(np.minimum(np.median(shift.old[short]) - shift.old, 0))
+    least = np.median(shift.variance[short & (share == 1)]) * share**2
+    growth = np.where(short & (shift.freedom < _AMPLE_FREEDOM), np.maximum(least / shift.variance, 1), 1)
+    return replace(shift, variance=shift.variance * growth, error=shift.error * np.sqrt(growth))
 
 
 def _drift(timings: Timings, pairing: Pairing, spread: Array, alpha: float, gap: Gap) -> tuple[Array, int]:
@@ -159,7 +176,7 @@ def _restlessness(timings: Timings, pairing: Pairing, shift: stats.Shift) -> Arr
     Only on a restless machine, where neighbours or clocks move them. If steady controls moved, something
     lasting changed, and the verdicts should show it.
     """
-    controls = np.fromiter(map(is_control, timings.names), bool) & np.isfinite(shift.variance)
+    controls = timings.controls & np.isfinite(shift.variance)
     if not controls.any() or np.median(shift.variance[controls]) < _RESTLESS_SPREAD**2:
         return np.zeros(len(controls))
     on_host = (timings.kinds != Kind.KERNEL) | (pairing.new[0].text("opencl.device_type") == "cpu")
