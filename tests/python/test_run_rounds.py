@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from clgauge.errors import InputError
 from clgauge.recording.bench import STARTUP, Bench, Outcome
 from clgauge.recording.recorder import Recorder
-from clgauge.recording.rounds import record_default_rounds, record_full_rounds
+from clgauge.recording.rounds import noisy_rows, record_default_rounds, record_full_rounds
 from clgauge.recording.store import Store
 from programs import BENCH, faulty
 
@@ -84,6 +84,18 @@ def test_a_default_run_keeps_its_time_and_favours_the_launch_rows(
     assert bench.now <= limit
     assert min(rounds[row] for row in rows) == 5
     assert rounds["launch/v0/wall"] >= 29
+
+
+def test_the_noisy_rows_that_do_not_fit_in_one_round_take_turns(tmp_path, monkeypatch):
+    rows = [f"count/v{variant}/wall" for variant in range(150)]
+    bench = PretendedBench(rows, startup=0.5, row_seconds=0.12)
+    monkeypatch.setattr(time, "monotonic", lambda: bench.now)
+    recorder = recorder_of(bench, tmp_path)
+
+    record_default_rounds(recorder)
+
+    rounds = Counter(row for process in recorder.processes for row in process.rows)
+    assert min(rounds[row] for row in noisy_rows(recorder.processes[:5])) >= 9
 
 
 def test_a_full_scratch_disk_is_not_held_against_the_driver(tmp_path, monkeypatch):

@@ -1,8 +1,11 @@
 """Which rows `run` measures, how often, and in what order."""
 
+import math
 import random
+import statistics
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from clgauge.names import family
 from clgauge.recording.bench import STARTUP
@@ -16,6 +19,7 @@ _QUIET_SPREAD = 0.005
 
 # For the whole run, and a little under the documented four and ten minutes.
 _GPU_SECONDS, _OTHER_SECONDS = 225, 570
+_EXTRA_SHARE = 1.25  # of the time that the full rounds took
 _LEAST_EXTRA_SECONDS = 20
 
 
@@ -51,24 +55,36 @@ def record_full_rounds(recorder: Recorder, rounds: int) -> None:
 
 
 def record_default_rounds(recorder: Recorder) -> None:
-    """The full rounds, then short processes of the noisy rows for about as long again."""
+    """The full rounds, then short processes in which the noisy rows take turns."""
     start = time.monotonic()
     record_full_rounds(recorder, FULL_ROUNDS)
     spreads = noisy_rows(recorder.processes)
     spent = time.monotonic() - start
     limit = _GPU_SECONDS if recorder.device_type == "gpu" else _OTHER_SECONDS
-    spare = min(max(spent, _LEAST_EXTRA_SECONDS), limit - spent)
+    spare = min(max(_EXTRA_SHARE * spent, _LEAST_EXTRA_SECONDS), limit - spent)
     deadline = time.monotonic() + spare
 
-    # Launch rows first and in bench's order: drivers change them most, and the next run then picks them too.
-    noisy = [row for row in recorder.rows if row in spreads]
-    by_worth = sorted(
-        noisy, key=lambda row: 0 if family(row) == "launch" else recorder.cost(row) / spreads[row]
-    )
     # Where starting up is dear, there are fewer processes, so that each still spends half its time on rows.
     startup = recorder.cost(STARTUP)
-    rows = fitting(by_worth, recorder.cost, max(spare / EXTRA_ROUNDS - startup, startup))
+    seconds = max(spare / EXTRA_ROUNDS - startup, startup)
     for number in range(1, EXTRA_ROUNDS + 1):
-        if time.monotonic() + recorder.expected_seconds(rows) > deadline:
+        rows = fitting(_by_need(recorder, spreads), recorder.cost, seconds)
+        if not rows or time.monotonic() + recorder.expected_seconds(rows) > deadline:
             break
         recorder.record_round(shuffled(rows), f"noisy rows, round {number} of at most {EXTRA_ROUNDS}")
+
+
+def _by_need(recorder: Recorder, spreads: Mapping[str, float]) -> list[str]:
+    """Launch rows first, since drivers change them most. Then those whose noise a second would lower most."""
+    rounds = Counter(row for process in recorder.processes for row in process.rows)
+    # Five processes are too few to show that a row is quieter than most.
+    usual_spread = statistics.median(spreads.values() or [0])
+
+    def turn(row: str) -> float:
+        if family(row) == "launch":
+            return 0
+        return rounds[row] * math.sqrt(recorder.cost(row)) / max(spreads[row], usual_spread)
+
+    return sorted(
+        (row for row in recorder.rows if row in spreads and row not in recorder.failed_rows), key=turn
+    )
