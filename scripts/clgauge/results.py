@@ -106,6 +106,11 @@ def row_names(processes: Iterable[Process]) -> list[str]:
     return list(dict.fromkeys(name for process in processes for name in process.rows))
 
 
+def selected_names(processes: Iterable[Process]) -> set[str]:
+    """The rows that any of the processes was meant to measure."""
+    return {name for process in processes for name in process.texts("clgauge.rows")}
+
+
 def _refusal(path: Path, cause: str) -> InputError:
     return InputError(f"{path}: {cause}")
 

@@ -15,7 +15,7 @@ from clgauge.analysis.steps import Steps
 from clgauge.analysis.summary import RowSummary
 from clgauge.analysis.verdicts import LARGE_CHANGE, WORST_FIRST, Verdict
 from clgauge.names import EXIT_ROW, is_control
-from clgauge.results import row_names
+from clgauge.results import row_names, selected_names
 
 Series = Sequence[tuple[Setup, RowSummary]]  # one row, in each build that has it
 
@@ -113,8 +113,7 @@ def _gaps(setups: Sequence[Setup]) -> Iterator[Change]:
 
     def troubles(setup: Setup) -> set[str]:
         present = set(row_names(setup.processes))
-        selected = {name for process in setup.processes for name in process.texts("clgauge.rows")}
-        return selected - present | present & {EXIT_ROW}
+        return selected_names(setup.processes) - present | present & {EXIT_ROW}
 
     found = list(map(troubles, setups))
     for index in range(1, len(setups)):

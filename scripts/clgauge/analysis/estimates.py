@@ -148,8 +148,9 @@ def _with_launch_noise(timings: Timings, shift: stats.Shift) -> stats.Shift:
     short = (timings.kinds == Kind.SHORT) & ~timings.controls & np.isfinite(shift.variance)
     if short.sum() < stats.FEWEST_ROWS_TO_POOL:
         return shift
-    share = np.exp(np.minimum(np.median(shift.old[short]) - shift.old, 0))
-    least = np.median(shift.variance[short & (share == 1)]) * share**2
+    launch_time = np.median(shift.old[short])
+    launch_variance = np.median(shift.variance[short & (shift.old <= launch_time)])
+    least = launch_variance * np.exp(np.minimum(launch_time - shift.old, 0)) ** 2
     growth = np.where(short & (shift.freedom < _AMPLE_FREEDOM), np.maximum(least / shift.variance, 1), 1)
     return replace(shift, variance=shift.variance * growth, error=shift.error * np.sqrt(growth))
 

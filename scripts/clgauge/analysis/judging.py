@@ -14,9 +14,9 @@ from clgauge.analysis.estimates import Estimates, Timings, estimate, paired_coun
 from clgauge.analysis.pairing import Pairing
 from clgauge.analysis.reproduce import reproduce_command
 from clgauge.analysis.summary import RowSummary, summarize
-from clgauge.analysis.verdicts import LARGE_CHANGE, WORST_FIRST, Verdict, timing_verdict
+from clgauge.analysis.verdicts import LARGE_CHANGE, WORST_EXIT_FIRST, WORST_FIRST, Verdict, timing_verdict
 from clgauge.names import is_control
-from clgauge.results import Process
+from clgauge.results import Process, selected_names
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class RowComparison:
 
 def worst_first(row: RowComparison) -> tuple[int, int, float]:
     ratio = row.ratio or 1
-    severity = (1, 3, 0).index(row.exit_code)
+    severity = WORST_EXIT_FIRST.index(row.exit_code)
     return severity, WORST_FIRST.index(row.verdict), ratio if row.verdict == "faster" else -ratio
 
 
@@ -157,7 +157,7 @@ class Judge:
 
     @cached_property
     def _selected(self) -> set[str]:
-        return {name for process in self._new_processes for name in process.texts("clgauge.rows")}
+        return selected_names(self._new_processes)
 
 
 def _bounds(estimates: Estimates) -> list[list[float]]:

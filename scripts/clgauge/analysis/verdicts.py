@@ -14,6 +14,7 @@ Verdict = Literal[
     "broken", "changed", "slower", "missing", "incomparable", "unclear", "faster", "fixed", "new", "same"
 ]
 WORST_FIRST: tuple[Verdict, ...] = get_args(Verdict)
+WORST_EXIT_FIRST = (1, 3, 0)
 
 DEFAULT_THRESHOLD = DEFAULT_THRESHOLD_PERCENT / 100
 LARGE_CHANGE = 0.10  # too much to pass over, even where it is unclear

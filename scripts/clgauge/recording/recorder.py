@@ -48,7 +48,7 @@ class Recorder:
     def record_round(self, rows: Iterable[str], title: str) -> None:
         """Measures each row once, in this order, except those that this driver lacks or has failed."""
         self._rounds += 1
-        pending = self._runnable(rows)
+        pending = self.runnable(rows)
         if pending:
             self._display.begin_round(title, len(pending))
         while pending:
@@ -56,14 +56,14 @@ class Recorder:
 
     def expected_seconds(self, rows: Iterable[str]) -> float:
         """How long a round of these rows would take."""
-        return sum(self.cost(row) for row in (STARTUP, *self._runnable(rows)))
+        return sum(self.cost(row) for row in (STARTUP, *self.runnable(rows)))
 
     def cost(self, row: str) -> float:
         """In seconds. The first process also fills the kernel cache, so it counts only while it is alone."""
         seconds = self._seconds[row]
         return max(statistics.fmean(seconds[1:][-_RECENT_COSTS:] or seconds or [0]), _LEAST_COST)
 
-    def _runnable(self, rows: Iterable[str]) -> list[str]:
+    def runnable(self, rows: Iterable[str]) -> list[str]:
         runnable = set(self.rows) - self.failed_rows
         return [row for row in rows if row in runnable]
 

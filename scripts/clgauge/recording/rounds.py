@@ -85,6 +85,5 @@ def _by_need(recorder: Recorder, spreads: Mapping[str, float]) -> list[str]:
             return 0
         return rounds[row] * math.sqrt(recorder.cost(row)) / max(spreads[row], usual_spread)
 
-    return sorted(
-        (row for row in recorder.rows if row in spreads and row not in recorder.failed_rows), key=turn
-    )
+    # Ties keep bench's order, so where not all launch rows fit, the next run picks the same ones.
+    return sorted(recorder.runnable(row for row in recorder.rows if row in spreads), key=turn)

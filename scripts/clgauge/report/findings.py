@@ -12,6 +12,7 @@ from clgauge.analysis.history import Change, DeviceHistory
 from clgauge.analysis.reproduce import reproduce_command
 from clgauge.analysis.setups import Setup
 from clgauge.analysis.summary import summarize
+from clgauge.results import selected_names
 from clgauge.study import Subject, setups_of, title_of
 from clgauge.units import counted, format_change, format_interval, format_time
 
@@ -97,8 +98,7 @@ def _of_run(setup: Setup) -> Findings:
     total = counted(len(rows), "row")
     skipped = [Problem(row.name, "skipped", row.message) for row in rows if row.status == "skipped"]
     unstable = [Problem(row.name, "unstable", "Its time never settled.") for row in rows if row.unstable]
-    selected = {name for process in setup.processes for name in process.texts("clgauge.rows")}
-    absent = sorted(selected - {row.name for row in rows})
+    absent = sorted(selected_names(setup.processes) - {row.name for row in rows})
     missing = [Problem(name, "missing", "Selected, but not in the results.") for name in absent]
     headline = f"{len(failures)} of {total} failed" if failures else f"No failure in {total}"
     headline += "".join(f"; {len(some)} {some[0].verdict}" for some in (missing, skipped) if some)

@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from clgauge import __version__
 from clgauge.analysis.setups import grouped
+from clgauge.analysis.verdicts import WORST_EXIT_FIRST
 from clgauge.figures.canvas import CHANGES, render_all
 from clgauge.figures.choose import choose_charts
 from clgauge.report.findings import findings
@@ -35,7 +36,9 @@ def render_page(study: Study) -> str:
     return environment.from_string(template).render(
         version=__version__,
         notes=study.notes,
-        findings=sorted(map(findings, study.subjects), key=lambda found: (1, 3, 0).index(found.exit_code)),
+        findings=sorted(
+            map(findings, study.subjects), key=lambda found: WORST_EXIT_FIRST.index(found.exit_code)
+        ),
         sections=grouped(figures, lambda figure: figure[0].section),
         figures_left_out=len(charts) - len(shown),
         tables=list(map(table, study.subjects)),
