@@ -21,6 +21,8 @@ class RawArray {
   void poison() const;
 
  protected:
+  [[nodiscard]] const Device& device() const { return *device_; }
+
   // Both run on several threads, each with its own piece of staging memory and that piece's byte offset.
   using Visitor = std::function<void(std::span<std::byte>, std::uint64_t)>;
   void write_chunks(const Visitor& produce) const;

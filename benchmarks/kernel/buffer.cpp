@@ -23,7 +23,7 @@ bool is_close(const NumberType& type, Bits found, Bits expected, const Tolerance
 }  // namespace
 
 Buffer::Buffer(const Device& device, const Argument& argument)
-    : RawArray(device, device.buffer(argument.bytes())), device_(&device), argument_(&argument) {
+    : RawArray(device, device.buffer(argument.bytes())), argument_(&argument) {
   if (!argument.initial) return;
   write_chunks(
       [&](std::span<std::byte> chunk, std::uint64_t offset) { argument.initial->write(chunk, offset); });
@@ -36,15 +36,15 @@ void Buffer::poison_output() const {
 
 void Buffer::restore() const {
   if (initial_copy_() == nullptr) return;
-  device_->queue().enqueueCopyBuffer(initial_copy_, buffer(), 0, 0, bytes());
-  device_->queue().finish();
+  device().queue().enqueueCopyBuffer(initial_copy_, buffer(), 0, 0, bytes());
+  device().queue().finish();
 }
 
 std::string Buffer::check(const Tolerance& tolerance) {
   if (argument_->expected) expect(*argument_->expected, tolerance);
   std::string found = digest();
   if (argument_->initial && found != initial_digest_ && initial_copy_() == nullptr) {
-    initial_copy_ = Buffer(*device_, *argument_).buffer();
+    initial_copy_ = Buffer(device(), *argument_).buffer();
   }
   return argument_->expected ? "" : found;
 }

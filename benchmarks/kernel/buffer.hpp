@@ -30,7 +30,6 @@ class Buffer : public RawArray {
   [[nodiscard]] std::string digest() const;
   void expect(const Content& expected, const Tolerance& tolerance) const;
 
-  const Device* device_;
   const Argument* argument_;
   std::string initial_digest_;
   cl::Buffer initial_copy_;  // once the kernel has been seen to change its input

@@ -59,6 +59,8 @@ def test_a_term_of_pi_counts_as_six_operations_of_its_peak(bench):
     for row in done.rows.values():
         peak = done.context[f"clgauge.peak.{row['limit']}"]
         assert row["share_of_peak"] == pytest.approx(6 * row["items_per_second"] / peak)
+    assert "A percentage is of the peak" in done.stdout
+    assert "Warm data" not in done.stdout
 
 
 def test_a_row_and_its_context(bench):

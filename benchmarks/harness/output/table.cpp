@@ -121,8 +121,10 @@ std::string Table::notes(const Json& entry, std::size_t room) {
     words.emplace_back("warm");
     any_warm_ = true;
   }
-  if (entry.contains("share_of_peak"))
+  if (entry.contains("share_of_peak")) {
     words.push_back(fmt::format("{:.0f}%", 100 * entry["share_of_peak"].get<double>()));
+    any_share_ = true;
+  }
   for (const char* flag : {"unstable", "unchecked"}) {
     if (entry.contains(flag)) words.emplace_back(flag);
   }
@@ -136,11 +138,8 @@ std::string Table::notes(const Json& entry, std::size_t room) {
 std::string Table::footer() const {
   std::string text =
       fmt::format("{} measured, {} skipped, {} failed.", rows_ - skipped_ - failed_, skipped_, failed_);
-  if (any_warm_) {
-    text +=
-        " A percentage is of the peak measured on this device. Warm data may fit in cache, so its rate is no "
-        "memory bandwidth.";
-  }
+  if (any_share_) text += " A percentage is of the peak measured on this device.";
+  if (any_warm_) text += " Warm data may fit in cache, so its rate is no memory bandwidth.";
   return "\n" + wrapped(text, width_);
 }
 

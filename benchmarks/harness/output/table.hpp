@@ -30,7 +30,7 @@ class Table {
   std::size_t width_, name_width_ = 0, rows_;
   bool colored_;
   std::size_t failed_ = 0, skipped_ = 0;
-  bool any_warm_ = false;
+  bool any_warm_ = false, any_share_ = false;
 };
 
 }  // namespace clgauge
