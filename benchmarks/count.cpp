@@ -5,6 +5,7 @@
 #include <boost/compute/algorithm/count.hpp>
 #include <boost/compute/iterator/buffer_iterator.hpp>
 
+#include "harness/boost_queue.hpp"
 #include "harness/partial_sums.hpp"
 
 namespace clgauge::count {
@@ -55,20 +56,20 @@ class Boost : public Problem {
     if (padded >= std::uint64_t{1} << 31) throw Unsupported("Boost.Compute's indices have 32 bits");
     values_ = array_of<int>(padded, [size = n()](std::uint64_t i) { return i < size ? value_at(i) : 0; });
     buffer_ = boost::compute::buffer(values_.buffer()());
-    queue_ = boost::compute::command_queue(queue()());
+    queue_.emplace(queue());
   }
 
   void submit() override {
     const auto first = boost::compute::make_buffer_iterator<int>(buffer_);
     answer_ =
-        boost::compute::count(first, first + static_cast<std::ptrdiff_t>(values_.size()), wanted, queue_);
+        boost::compute::count(first, first + static_cast<std::ptrdiff_t>(values_.size()), wanted, *queue_);
   }
 
   void wait() override {}
 
   Array<int> values_;
   boost::compute::buffer buffer_;
-  boost::compute::command_queue queue_;
+  std::optional<BoostQueue> queue_;
 };
 
 class OnHost : public Problem {

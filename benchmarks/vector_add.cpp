@@ -5,6 +5,7 @@
 #include <boost/compute/algorithm/transform.hpp>
 #include <boost/compute/iterator/buffer_iterator.hpp>
 
+#include "harness/boost_queue.hpp"
 #include "harness/programs.hpp"
 
 namespace clgauge::vector_add {
@@ -93,7 +94,7 @@ class Boost : public OnDevice {
     if (padded >= std::uint64_t{1} << 31) throw Unsupported("Boost.Compute's indices have 32 bits");
     allocate(work_of(n()), padded);
     for (const auto* array : {&a_, &b_, &output_}) buffers_.emplace_back(array->buffer()());
-    queue_ = boost::compute::command_queue(queue()());
+    queue_.emplace(queue());
   }
 
   void submit() override {
@@ -101,11 +102,11 @@ class Boost : public OnDevice {
       return boost::compute::make_buffer_iterator<int>(buffers_[which]);
     };
     boost::compute::transform(begin(0), begin(0) + static_cast<std::ptrdiff_t>(a_.size()), begin(1), begin(2),
-                              boost::compute::plus<int>(), queue_);
+                              boost::compute::plus<int>(), *queue_);
   }
 
   std::vector<boost::compute::buffer> buffers_;
-  boost::compute::command_queue queue_;
+  std::optional<BoostQueue> queue_;
 };
 
 class OnHost : public Workload {

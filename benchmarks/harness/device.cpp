@@ -45,10 +45,14 @@ std::string Device::shape_options(unsigned width) const {
 }
 
 cl::Kernel Device::kernel(const std::string& file, const std::string& name, const std::string& options) {
-  cl::Program& program = programs_[file + " " + options];
+  const std::string key = file + " " + options;
+  programs_.insert(earlier_programs_.extract(key));
+  cl::Program& program = programs_[key];
   if (program() == nullptr) program = build_source(context_, kernel_source(file), options);
   return {program, name.c_str()};
 }
+
+void Device::begin_row() { earlier_programs_.merge(programs_); }
 
 cl::Buffer Device::buffer(std::uint64_t bytes, cl_mem_flags flags) const {
   if (bytes > info_.max_allocation_bytes) {

@@ -1,4 +1,4 @@
-// A device in use: the context, queues and built programs that all rows share.
+// A device in use: the context and queues that all rows share, and the running row's programs.
 #pragma once
 
 #include <cstddef>
@@ -50,8 +50,12 @@ class Device {
   // 16 bytes of ints for a GPU's work-item, and a cache line for a CPU's.
   [[nodiscard]] unsigned natural_width() const { return info_.by_shape(4U, 16U); }
 
-  // A new kernel object from a file of kernels/, which is built once for each set of options.
+  // A new kernel object from a file of kernels/. Its program is built unless it is still loaded.
   cl::Kernel kernel(const std::string& file, const std::string& name, const std::string& options = "");
+
+  // Each loaded program slows NVIDIA's commands, so a row is timed with only those that it asked for.
+  void begin_row();
+  void release_earlier_programs() { earlier_programs_.clear(); }
 
   // Throws Unsupported past the allocation limit.
   [[nodiscard]] cl::Buffer buffer(std::uint64_t bytes, cl_mem_flags flags = CL_MEM_READ_WRITE) const;
@@ -70,7 +74,7 @@ class Device {
   cl::Context context_;
   cl::CommandQueue plain_queue_, profiling_queue_;
   PinnedMemory staging_;
-  std::map<std::string, cl::Program> programs_;
+  std::map<std::string, cl::Program> programs_, earlier_programs_;
 };
 
 // Throws Unsupported if this much would crowd the memory of the device, or of the host.

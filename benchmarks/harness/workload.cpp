@@ -54,8 +54,10 @@ void Workload::BenchmarkCase(benchmark::State& state) {
 }
 
 void Workload::measure() {
+  if (device_ != nullptr) device_->begin_row();
   prepare();
   if (row_->cold) prepare_eviction();
+  if (device_ != nullptr) device_->release_earlier_programs();
   const unsigned batch = batch_size();
   const Summary summary = sample(*this, budget_, batch);
   if (summary.median_ns <= 0) {
