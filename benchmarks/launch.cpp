@@ -103,7 +103,7 @@ class OwnQueues : public EmptyLaunches {
       throw Unsupported("the device has no out-of-order queues");
     }
     EmptyLaunches::prepare();
-    for (auto& own : queues_) own = cl::CommandQueue(device().context(), info().handle, properties_);
+    for (auto& own : queues_) own = device().extra_queue(properties_);
   }
 
   void run(const Launches& launches) override {

@@ -55,7 +55,7 @@ class Rebuild : public Setup {
 
 class CreateQueue : public Setup {
   void before_trial() override { queue_ = cl::CommandQueue(); }
-  void submit() override { queue_ = cl::CommandQueue(device().context(), info().handle); }
+  void submit() override { queue_ = device().extra_queue(); }
   void wait() override {}
   void check() override { prove(queue_, shared_program()); }
 

@@ -196,7 +196,7 @@ class WriteAndKernel : public Transfer {
     generate(host_, word_at);
     churned_ = Array<cl_uint>(device(), n());
     launch_ = {with_arguments(device().kernel("transfer.cl", "churn"), churned_, rounds(), factor), n()};
-    second_queue_ = overlapped_ ? cl::CommandQueue(device().context(), info().handle) : queue();
+    second_queue_ = overlapped_ ? device().extra_queue() : queue();
   }
 
   void submit() override {

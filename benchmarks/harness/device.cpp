@@ -40,6 +40,11 @@ Device::Device(DeviceInfo info)
       profiling_queue_(context_, info_.handle, CL_QUEUE_PROFILING_ENABLE),
       staging_(plain_queue_, chunk_bytes * worker_count()) {}
 
+cl::CommandQueue Device::extra_queue(cl_command_queue_properties properties) {
+  has_had_extra_queue_ = true;
+  return {context_, info_.handle, properties};
+}
+
 std::string Device::shape_options(unsigned width) const {
   return fmt::format("-DWIDTH={} -DCPU_SHAPE={}", width, info_.by_shape(0, 1));
 }

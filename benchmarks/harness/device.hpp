@@ -44,6 +44,10 @@ class Device {
     return clock == Clock::wall ? plain_queue_ : profiling_queue_;
   }
 
+  // On NVIDIA a further queue slows its context for good, so the next row gets a new Device.
+  cl::CommandQueue extra_queue(cl_command_queue_properties properties = 0);
+  [[nodiscard]] bool has_had_extra_queue() const { return has_had_extra_queue_; }
+
   // The build options that give a kernel this device's shape, at this vector width.
   [[nodiscard]] std::string shape_options(unsigned width) const;
 
@@ -75,6 +79,7 @@ class Device {
   cl::CommandQueue plain_queue_, profiling_queue_;
   PinnedMemory staging_;
   std::map<std::string, cl::Program> programs_, earlier_programs_;
+  bool has_had_extra_queue_ = false;
 };
 
 // Throws Unsupported if this much would crowd the memory of the device, or of the host.

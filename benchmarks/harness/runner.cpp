@@ -38,9 +38,10 @@ void Runner::attempt(const Row& row, Outcome& outcome, const std::function<void(
   } catch (const std::exception& error) {
     outcome = {Outcome::Status::failed, describe(error), {}};
   }
-  if (outcome.status != Outcome::Status::failed || !device_) return;
+  // A failure, too, can spoil the context for later rows.
+  if (!device_ || (outcome.status != Outcome::Status::failed && !device_->has_had_extra_queue())) return;
 
-  // Commands in flight may point into the workload, and a failure can spoil the context for later rows.
+  // Commands in flight may point into the workload.
   for (const Clock clock : {Clock::wall, Clock::device}) clFinish(device_->queue(clock)());
   workload.reset();
   device_.reset();
