@@ -18,6 +18,7 @@ inline Table real{};
 // Hooks the object's table, unless that is done: most drivers share one among all objects, but none has to.
 void adopt(void* object);
 
+void hook_clutter(Table& table);
 void hook_launches(Table& table);
 void hook_limits(Table& table);
 void hook_programs(Table& table);
@@ -52,6 +53,7 @@ std::string query_text(Query query, Object object, cl_uint name) {
 template <class Value, class Query, class Object>
 Value query_value(Query query, Object object, cl_uint name) {
   Value value{};
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): a handle is a pointer.
   query(object, name, sizeof(Value), &value, nullptr);
   return value;
 }

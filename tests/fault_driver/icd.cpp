@@ -81,9 +81,7 @@ void adopt(void* object) {
   hook(*table, &Table::clGetPlatformInfo, get_platform_info);
   hook(*table, &Table::clGetDeviceIDs, get_devices);
   hook(*table, &Table::clCreateContext, adopting<&Table::clCreateContext>);
-  hook(*table, &Table::clCreateCommandQueue, adopting<&Table::clCreateCommandQueue>);
-  hook(*table, &Table::clCreateCommandQueueWithProperties,
-       adopting<&Table::clCreateCommandQueueWithProperties>);
+  hook_clutter(*table);
   hook_launches(*table);
   hook_limits(*table);
   hook_programs(*table);

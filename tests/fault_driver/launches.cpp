@@ -6,6 +6,7 @@
 #include <numeric>
 #include <set>
 
+#include "clutter.hpp"
 #include "dispatch.hpp"
 #include "settings.hpp"
 #include "slowdown.hpp"
@@ -80,7 +81,11 @@ cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, cons
       std::accumulate(local, local + dimensions, size_t{1}, std::multiplies{}) > settings.group_limit) {
     return CL_INVALID_WORK_GROUP_SIZE;
   }
+  note_program_of(kernel);
   const Fault fault = fault_of_next_launch(kernel);
+  if (fault == Fault::clutter && is_cluttered(kernel)) {
+    return CL_OUT_OF_RESOURCES;
+  }
   if (fault == Fault::crash) {
     std::signal(SIGSEGV, SIG_DFL);  // A driver's compiler may have installed a handler that returns.
     std::raise(SIGSEGV);

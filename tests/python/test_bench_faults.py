@@ -119,6 +119,27 @@ def slow_at_first(launches):
     return faulty("delay", kernel="empty", microseconds=1000, first=launches)
 
 
+@pytest.mark.parametrize(
+    "earlier",
+    [
+        "pi/tuned/wall/n:1000",
+        "count/boost/wall/n:1000",
+        "vector_add/boost/wall/n:1000",
+        "launch/out_of_order/wall",
+        "launch/four_queues/wall",
+        "launch/create_queue/wall",
+        "transfer/overlap/wall/n:1000",
+    ],
+)
+def test_a_row_inherits_no_program_and_no_queue_from_an_earlier_one(bench, tmp_path, earlier):
+    rows = [earlier, "count/tuned/wall/n:1000"]
+    (tmp_path / "rows").write_text("\n".join(rows))
+
+    done = bench("--rows=rows", "--sizes=1000", *BRIEF, env=faulty("clutter", kernel="count"))
+
+    assert (done.returncode, list(done.rows)) == (0, rows)
+
+
 def test_an_event_that_ends_before_it_starts_fails_with_the_raw_values(bench):
     done = bench(only("launch/.*/device", "count/tuned/device"), *SMALL, env=faulty("reverse_event"))
 
