@@ -7,7 +7,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from clgauge.results import Process, read_process
+from clgauge.results.reading import Process, read_process
 
 
 @dataclass

@@ -13,14 +13,14 @@ from typing import Annotated
 import typer
 from scipy.stats import binomtest
 
-from clgauge.analysis.comparison import compare
-from clgauge.analysis.judging import Judge
-from clgauge.analysis.pairing import pair
-from clgauge.analysis.summary import summarize
-from clgauge.analysis.verdicts import DEFAULT_THRESHOLD
-from clgauge.names import family, is_control
-from clgauge.recording.rounds import EXTRA_ROUNDS, FULL_ROUNDS, noisy_rows
-from clgauge.results import Process, Row, read_results
+from clgauge.model.comparison import compare
+from clgauge.model.judging import Judge
+from clgauge.model.pairing import pair
+from clgauge.model.summary import summarize
+from clgauge.model.verdicts import DEFAULT_THRESHOLD
+from clgauge.record.rounds import EXTRA_ROUNDS, FULL_ROUNDS, noisy_rows
+from clgauge.results.names import family, is_control
+from clgauge.results.reading import Process, Row, read_results
 from clgauge.units import format_change, format_time
 
 Run = list[Process]

@@ -19,15 +19,15 @@ from typing import Annotated
 import typer
 from verdict_rates import scaled
 
-from clgauge.analysis.comparison import Comparison, compare
-from clgauge.recording.bench import Bench, find_bench
-from clgauge.recording.drivers import Driver, find_driver
-from clgauge.recording.interleaving import both_sides, interleave
-from clgauge.recording.options import DEFAULT_TIMEOUT, BenchFlags
-from clgauge.recording.rounds import shuffled
-from clgauge.recording.store import Store, new_run_id
-from clgauge.recording.workspace import Workspace, open_workspace
-from clgauge.results import Process
+from clgauge.model.comparison import Comparison, compare
+from clgauge.record.bench import Bench, find_bench
+from clgauge.record.drivers import Driver, find_driver
+from clgauge.record.interleaving import both_sides, interleave
+from clgauge.record.options import DEFAULT_TIMEOUT, BenchFlags
+from clgauge.record.rounds import shuffled
+from clgauge.record.store import Store, new_run_id
+from clgauge.record.workspace import Workspace, open_workspace
+from clgauge.results.reading import Process
 
 
 class Device(str, Enum):

@@ -1,7 +1,7 @@
 """Made-up rows in every shape that `bench` writes, and the figures that they give."""
 
-from clgauge.figures.choose import choose_charts
-from clgauge.study import read_study
+from clgauge.present.figures.choose import choose_charts
+from clgauge.present.study import read_study
 from synthetic import entry, write_run
 
 MEMORY_PEAK, FP32_PEAK = 4e12, 60e12

@@ -6,8 +6,8 @@ from collections import Counter
 
 import pytest
 
-from clgauge.recording.interleaving import most_due
-from clgauge.results import read_results
+from clgauge.record.interleaving import most_due
+from clgauge.results.reading import read_results
 from programs import FAULT_DRIVER, STEADY_ROW, faulty
 
 CONTROL = "count/host/wall/n:1000"

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from clgauge.names import family, is_control
+from clgauge.results.names import family, is_control
 from programs import STEADY_ROW, faulty, strict_json
 
 ROUNDTRIP = "launch/roundtrip/wall"

@@ -307,7 +307,7 @@ def test_bad_usage_gets_one_line(compare, flag, words):
 
 
 def test_a_fault_in_clgauge_is_no_regression(compare, monkeypatch):
-    monkeypatch.setattr("clgauge.analysis.comparison.compare", None)
+    monkeypatch.setattr("clgauge.model.comparison.compare", None)
     assert compare(OTHERS, OTHERS).exit_code == 2
 
 

@@ -5,11 +5,11 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from clgauge import stats
-from clgauge.analysis.comparison import compare
-from clgauge.analysis.estimates import row_alpha
-from clgauge.analysis.history import history
-from clgauge.analysis.hosts import compare_hosts
+from clgauge.model import stats
+from clgauge.model.comparison import compare
+from clgauge.model.estimates import row_alpha
+from clgauge.model.history import history
+from clgauge.model.hosts import compare_hosts
 from simulation import NOISES, noisy, processes
 
 # As on a large GPU: name, number of rows, time, and the typical spread between processes.

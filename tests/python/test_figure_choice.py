@@ -2,8 +2,8 @@
 
 import pytest
 
-from clgauge.figures.ticks import format_bytes, format_count
-from clgauge.study import read_study
+from clgauge.present.figures.ticks import format_bytes, format_count
+from clgauge.present.study import read_study
 from synthetic import entry, failed, skipped, write_file, write_run
 from synthetic_suite import (
     FP32_PEAK,

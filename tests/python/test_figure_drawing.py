@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.text import Text
 
-from clgauge.figures.canvas import render, styled
+from clgauge.present.figures.canvas import render, styled
 from synthetic import entry, failed, skipped, write_file, write_run
 from synthetic_suite import by_name, charts_of, compute, count, launch, slowed, suite, transfer, write_drivers
 

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from clgauge.results import read_results
+from clgauge.results.reading import read_results
 from programs import CLGAUGE, REPOSITORY, STEADY_ROW, execute, faulty
 
 pytestmark = pytest.mark.skipif(

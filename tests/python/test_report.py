@@ -10,8 +10,8 @@ from selenium import webdriver
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.select import Select
 
-from clgauge.report import page as page_module
-from clgauge.study import read_study
+from clgauge.present.report import page as page_module
+from clgauge.present.study import read_study
 from programs import BUILD, execute, faulty
 from synthetic import entry, failed, skipped, write_run
 from synthetic_suite import by_name, count, moving, write_drivers

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from clgauge.results import MAX_FILE_BYTES, read_process, read_results
+from clgauge.results.reading import MAX_FILE_BYTES, read_process, read_results
 from in_process import command
 from synthetic import entry, failed, skipped, write_file
 

@@ -11,7 +11,7 @@ import time
 
 import pytest
 
-from clgauge.results import read_results
+from clgauge.results.reading import read_results
 from programs import (
     CLGAUGE,
     FAULT_DRIVER,

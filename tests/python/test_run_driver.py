@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from clgauge.errors import InputError
-from clgauge.recording.drivers import find_driver
-from clgauge.results import read_results
+from clgauge.record.drivers import find_driver
+from clgauge.results.reading import read_results
 from programs import BENCH, FAULT_DRIVER, POCL, execute, pocl_library
 
 PREFIXES = [

@@ -13,10 +13,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from clgauge.errors import InputError
-from clgauge.recording.bench import STARTUP, Bench, Outcome
-from clgauge.recording.recorder import Recorder
-from clgauge.recording.rounds import noisy_rows, record_default_rounds, record_full_rounds
-from clgauge.recording.store import Store
+from clgauge.record.bench import STARTUP, Bench, Outcome
+from clgauge.record.recorder import Recorder
+from clgauge.record.rounds import noisy_rows, record_default_rounds, record_full_rounds
+from clgauge.record.store import Store
 from programs import BENCH, faulty
 
 

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy.stats import trim_mean, ttest_ind, ttest_rel
 
-from clgauge import stats
-from clgauge.analysis.comparison import compare
+from clgauge.model import stats
+from clgauge.model.comparison import compare
 from simulation import processes
 
 NAMES = ["a/x/wall", "b/x/wall", "c/x/device"]

@@ -14,7 +14,7 @@ from clgauge.options import (
     FormatOption,
     ThresholdOption,
 )
-from clgauge.recording.options import DEFAULT_TIMEOUT, DRIVER_HELP, BenchFlags, Timeout, seconds
+from clgauge.record.options import DEFAULT_TIMEOUT, DRIVER_HELP, BenchFlags, Timeout, seconds
 
 
 def ab(
@@ -44,11 +44,11 @@ def ab(
       clgauge ab /opt/pocl-6.0 /opt/pocl-7.1
       clgauge ab old.icd new.icd --budget 120 -- --benchmark_filter=launch/
     """
-    from clgauge.analysis.comparison import compare
-    from clgauge.recording.drivers import find_driver
-    from clgauge.recording.interleaving import both_sides, interleave
-    from clgauge.recording.workspace import open_workspace
-    from clgauge.render.comparison import print_comparison
+    from clgauge.model.comparison import compare
+    from clgauge.present.comparison import print_comparison
+    from clgauge.record.drivers import find_driver
+    from clgauge.record.interleaving import both_sides, interleave
+    from clgauge.record.workspace import open_workspace
 
     drivers = [find_driver(old_driver), find_driver(new_driver)]
     judge = partial(compare, threshold=threshold / 100, across_devices=across_devices)

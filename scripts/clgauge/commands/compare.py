@@ -13,7 +13,7 @@ from clgauge.options import (
     FormatOption,
     ThresholdOption,
 )
-from clgauge.results import read_results
+from clgauge.results.reading import read_results
 
 
 def compare(
@@ -31,8 +31,8 @@ def compare(
       clgauge compare before after
       clgauge compare before after --threshold 5 --format junit > clgauge.xml
     """
-    from clgauge.analysis import comparison
-    from clgauge.render.comparison import print_comparison
+    from clgauge.model import comparison
+    from clgauge.present.comparison import print_comparison
 
     before, after = (read_results(path, fields=False) for path in (old, new))
     result = comparison.compare(before, after, threshold=threshold / 100, across_devices=across_devices)

@@ -1,7 +1,7 @@
 """`clgauge export`: results for a spreadsheet or a data frame."""
 
 from clgauge.options import ResultsArgument
-from clgauge.results import read_results
+from clgauge.results.reading import read_results
 
 
 def export(results: ResultsArgument) -> None:
@@ -11,6 +11,6 @@ def export(results: ResultsArgument) -> None:
     Examples:
       clgauge export results > results.csv
     """
-    from clgauge.render.export import print_export
+    from clgauge.present.export import print_export
 
     print_export(read_results(*results))

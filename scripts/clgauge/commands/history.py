@@ -8,7 +8,7 @@ from clgauge.options import (
     ResultsArgument,
     ThresholdOption,
 )
-from clgauge.results import read_results
+from clgauge.results.reading import read_results
 
 
 def history(
@@ -24,8 +24,8 @@ def history(
       clgauge history results
       clgauge history results --threshold 10 --format json
     """
-    from clgauge.analysis import history as analysis
-    from clgauge.render.history import print_history
+    from clgauge.model import history as analysis
+    from clgauge.present.history import print_history
 
     histories = analysis.history(read_results(*results, fields=False), threshold=threshold / 100)
     print_history(histories, format, everything=everything)

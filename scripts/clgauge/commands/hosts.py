@@ -3,7 +3,7 @@
 import typer
 
 from clgauge import options
-from clgauge.results import read_results
+from clgauge.results.reading import read_results
 
 
 def hosts(
@@ -20,8 +20,8 @@ def hosts(
     Examples:
       clgauge hosts /shared/results
     """
-    from clgauge.analysis.hosts import compare_hosts
-    from clgauge.render.hosts import print_hosts
+    from clgauge.model.hosts import compare_hosts
+    from clgauge.present.hosts import print_hosts
 
     fleets = compare_hosts(read_results(*results, fields=False), threshold=threshold / 100)
     print_hosts(fleets, format, everything=everything)

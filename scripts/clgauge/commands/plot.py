@@ -36,9 +36,9 @@ def plot(
       clgauge plot before after -o plots --format svg
       clgauge plot results -o plots
     """
-    from clgauge.figures.canvas import render_all
-    from clgauge.figures.choose import choose_charts
-    from clgauge.study import read_study
+    from clgauge.present.figures.canvas import render_all
+    from clgauge.present.figures.choose import choose_charts
+    from clgauge.present.study import read_study
 
     study = read_study(results, threshold / 100, across_devices)
     for note in study.notes:

@@ -26,8 +26,8 @@ def report(
       clgauge report before after -o report.html
       clgauge report results -o history.html
     """
-    from clgauge.report.page import render_page
-    from clgauge.study import read_study
+    from clgauge.present.report.page import render_page
+    from clgauge.present.study import read_study
 
     study = read_study(results, threshold / 100, across_devices)
     refuse_to_overwrite(out, study.inputs)

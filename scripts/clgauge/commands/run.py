@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from clgauge.recording.options import DEFAULT_TIMEOUT, DRIVER_HELP, BenchFlags, Timeout
+from clgauge.record.options import DEFAULT_TIMEOUT, DRIVER_HELP, BenchFlags, Timeout
 
 
 def run(
@@ -29,10 +29,10 @@ def run(
       clgauge run --out before
       clgauge run --driver /opt/pocl-7.1 -- --benchmark_filter=count
     """
-    from clgauge.recording.drivers import find_driver
-    from clgauge.recording.rounds import record_default_rounds, record_full_rounds
-    from clgauge.recording.store import Store, new_run_id
-    from clgauge.recording.workspace import open_workspace
+    from clgauge.record.drivers import find_driver
+    from clgauge.record.rounds import record_default_rounds, record_full_rounds
+    from clgauge.record.store import Store, new_run_id
+    from clgauge.record.workspace import open_workspace
 
     chosen = find_driver(driver) if driver else None
     with open_workspace(flags, timeout) as workspace:

@@ -1,0 +1,59 @@
+"""The shell command that measures one row again."""
+
+import re
+import shlex
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+
+from clgauge.results.names import EXIT_ROW, axes, clock, family
+from clgauge.results.reading import Process
+
+# Google Benchmark's filter is a POSIX extended expression, in which `re.escape`'s `\-` is an error.
+_REGEX_SYNTAX = re.compile(r"[.\[\\()*+?{|^$]")
+_ASSIGNMENT = re.compile(r"([A-Za-z_][A-Za-z0-9_]*)=(.*)", re.DOTALL)
+_DEVICE_KEYS = ("clgauge.device", "opencl.device_id", "opencl.device_name")  # the surest first
+_MOST_NAMES = 8
+
+
+def reproduce_command(name: str, processes: Sequence[Process]) -> str:
+    """With the row's own size, and the driver, settings and flags of a process in which it failed, if any."""
+    holding = [process for process in processes if name in process.rows]
+    process = min(holding, key=lambda one: one.rows[name].ok, default=processes[0])
+    flags = _recorded_flags(process)
+    if clock(name) and (size := axes(name).get("n")):  # Another machine's default sizes may lack it.
+        flags = [*(flag for flag in flags if not flag.startswith("--sizes=")), f"--sizes={size}"]
+    if name != EXIT_ROW:  # Other programs' rows have Google Benchmark's options appended.
+        flags.append(
+            f"--benchmark_filter=^{_escaped(name)}" + ("$" if process.text("clgauge.format") else "(/|$)")
+        )
+    program = shlex.quote(process.text("executable") or "bench")
+    return " ".join([*_environment(process), program, *map(_quoted_flag, flags)])
+
+
+def flags_for(names: Collection[str], process: Process) -> str:
+    """The flags, quoted for a shell, that measure these rows again, or their families if they are many."""
+    chosen = names if len(names) <= _MOST_NAMES else set(map(family, names))
+    rows = f"--benchmark_filter=^({'|'.join(map(_escaped, sorted(chosen)))})(/|$)"
+    return " ".join(map(_quoted_flag, [*_recorded_flags(process), rows]))
+
+
+def _recorded_flags(process: Process) -> list[str]:
+    device = next(filter(None, map(process.text, _DEVICE_KEYS)), "")
+    return [*([f"--device={device}"] if device else []), *process.texts("clgauge.arguments")]
+
+
+def _escaped(name: str) -> str:
+    return _REGEX_SYNTAX.sub(r"\\\g<0>", name)
+
+
+def _environment(process: Process) -> list[str]:
+    settings = [f"{key[4:]}={process.text(key)}" for key in process.context if key.startswith("env.")]
+    with suppress(ValueError):  # Unbalanced quotes: not what `clgauge run` wrote.
+        settings += shlex.split(process.text("clgauge.environment"))
+    values = {match[1]: match[2] for match in map(_ASSIGNMENT.fullmatch, settings) if match}
+    return [f"{name}={shlex.quote(value)}" for name, value in values.items()]
+
+
+def _quoted_flag(flag: str) -> str:
+    """`--name='value'` reads better than `'--name=value'`."""
+    return "=".join(map(shlex.quote, flag.split("=", 1)))

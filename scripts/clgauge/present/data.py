@@ -1,0 +1,62 @@
+"""Output for programs: JSON, CSV and JUnit XML."""
+
+import csv
+import json
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+from xml.etree import ElementTree
+
+from clgauge.model.setups import Setup
+from clgauge.safe_text import printable, spreadsheet
+
+Record = Mapping[str, Any]
+
+_OUTCOMES = {1: "failure", 3: "error", None: "skipped"}
+
+
+class Case(NamedTuple):
+    group: str
+    name: str
+    exit_code: int | None  # None if nothing was measured
+    message: str
+    details: str = ""
+
+
+def setup_record(setup: Setup) -> Record:
+    names = ("device", "platform", "version", "driver_hash")
+    return {**{name: getattr(setup, name) for name in names}, "processes": len(setup.processes)}
+
+
+def print_json(document: Record) -> None:
+    print(json.dumps(document, indent=2, allow_nan=False))
+
+
+def print_csv(columns: Sequence[str], records: Iterable[Record]) -> None:
+    """A record's `interval` fills the columns `low` and `high`."""
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(columns)
+    for record in records:
+        low, high = record.get("interval") or (None, None)
+        cells = map({**record, "low": low, "high": high}.get, columns)
+        writer.writerow(spreadsheet(cell) if isinstance(cell, str) else cell for cell in cells)
+
+
+def print_junit(name: str, cases: Sequence[Case]) -> None:
+    def add(parent: ElementTree.Element, tag: str, **attributes: str) -> ElementTree.Element:
+        # XML has no way to write most control characters.
+        return ElementTree.SubElement(parent, tag, {key: printable(text) for key, text in attributes.items()})
+
+    outcomes = [_OUTCOMES.get(case.exit_code) for case in cases]
+    totals = {"failures": "failure", "errors": "error", "skipped": "skipped"}
+    counts = {total: str(outcomes.count(outcome)) for total, outcome in totals.items()}
+    root = ElementTree.Element("testsuites")
+    suite = add(root, "testsuite", name=name, tests=str(len(cases)), **counts)
+    for case, outcome in zip(cases, outcomes, strict=True):
+        element = add(suite, "testcase", classname=case.group, name=case.name)
+        if outcome:
+            add(element, outcome, message=case.message).text = printable(case.details)
+        else:
+            add(element, "system-out").text = printable(case.message)
+    ElementTree.indent(root)
+    print(ElementTree.tostring(root, encoding="us-ascii", xml_declaration=True).decode())

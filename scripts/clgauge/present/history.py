@@ -1,0 +1,98 @@
+"""Printing the histories of devices."""
+
+from collections.abc import Sequence
+
+from clgauge.model.history import Change, DeviceHistory
+from clgauge.model.setups import grouped
+from clgauge.options import Format
+from clgauge.present.data import Case, Record, print_csv, print_json, print_junit, setup_record
+from clgauge.present.document import Document, document_for, shortened
+from clgauge.units import counted, format_change
+
+_COLUMNS = (
+    *("device", "platform", "name", "version", "build", "since", "verdict"),
+    *("ratio", "low", "high", "gradual", "recovered", "undone_in", "reason"),
+)
+_MOST_LABELS = 10
+
+
+def print_history(histories: Sequence[DeviceHistory], format: Format, *, everything: bool = False) -> None:
+    records = [_record(device, change) for device in histories for change in device.changes]
+    match format:
+        case Format.json:
+            unclear = [_record(device, change) for device in histories for change in device.suspects]
+            print_json(
+                {"changes": records, "unclear": unclear, "devices": list(map(_device_record, histories))}
+            )
+        case Format.csv:
+            print_csv(_COLUMNS, records)
+        case Format.junit:
+            print_junit("history", list(map(_as_case, histories)))
+        case _:
+            document = document_for(format)
+            for device in histories:
+                _write(document, device, everything)
+
+
+def _write(document: Document, device: DeviceHistory, everything: bool) -> None:
+    document.title(device.title, 1 if device.outstanding else 0)
+    labels = [setup.label or "unknown" for setup in device.setups]
+    drivers = ", ".join(labels) if len(labels) <= _MOST_LABELS else f"{labels[0]} to {labels[-1]}"
+    document.lines([device.headline, f"{counted(len(labels), 'driver build')}: {drivers}"])
+    for version, changes in grouped(device.changes, lambda change: change.version).items():
+        groups = grouped(changes, _wording)
+        document.heading(
+            f"{version}: " + ", ".join(f"{len(found)} {words}" for words, found in groups.items())
+        )
+        parts = [shortened(found, everything) for found in groups.values()]
+        shown = [change for part in parts for change in part]
+        cells = [
+            (change.name, _story(change), format_change(change.ratio)) for change in shown if change.ratio
+        ]
+        document.table(("row", "verdict", "change"), cells, text_columns=2)
+        document.explained([(one.name, f"{_story(one)}; {one.reason}") for one in shown if not one.ratio])
+        document.omitted(len(changes) - len(shown))
+    if suspects := shortened(device.suspects, everything):
+        document.heading(f"Unclear, but possibly much slower ({len(device.suspects)})")
+        cells = [(change.name, change.version, format_change(change.ratio or 1)) for change in suspects]
+        document.table(("row", "driver", "change"), cells, text_columns=2)
+        document.omitted(len(device.suspects) - len(suspects))
+    if device.notes:
+        document.heading("Notes")
+        document.lines(device.notes)
+
+
+def _wording(change: Change) -> str:
+    wording = "recovered" if change.recovered and change.verdict != "fixed" else change.verdict
+    return f"{wording} (control)" if change.control else wording
+
+
+def _story(change: Change) -> str:
+    drift = change.gradual and f"by drift since {change.since}"
+    doubt = change.ratio and not change.interval and "(by its level)"
+    end = change.undone_in and f"until {change.undone_in}"
+    return " ".join(str(part) for part in (_wording(change), drift, doubt, end) if part)
+
+
+def _record(device: DeviceHistory, change: Change) -> Record:
+    """`build` tells apart the builds of one version, as `since` and `undone_in` do."""
+    setup = device.builds[change.version]
+    return {
+        **vars(change),
+        "version": setup.version,
+        "build": setup.label,
+        "driver_hash": setup.driver_hash,
+        "control": change.control,
+        "device": device.device,
+        "platform": device.platform,
+    }
+
+
+def _device_record(device: DeviceHistory) -> Record:
+    drivers = list(map(setup_record, device.setups))
+    return {"device": device.device, "platform": device.platform, "drivers": drivers, "notes": device.notes}
+
+
+def _as_case(device: DeviceHistory) -> Case:
+    names = dict.fromkeys(change.name for change in device.outstanding)
+    return Case("history", device.title, 1 if names else 0, device.headline, ", ".join(names))

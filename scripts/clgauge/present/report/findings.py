@@ -1,0 +1,195 @@
+"""The top of the page: the verdict, what got worse, and what else changed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from textwrap import shorten
+from typing import NamedTuple
+
+from clgauge.model.comparison import Comparison, RowComparison
+from clgauge.model.differences import Difference, differences, listed
+from clgauge.model.history import Change, DeviceHistory
+from clgauge.model.reproduce import reproduce_command
+from clgauge.model.setups import Setup
+from clgauge.model.summary import summarize
+from clgauge.present.study import Subject, setups_of, title_of
+from clgauge.results.reading import selected_names
+from clgauge.units import counted, format_change, format_interval, format_time
+
+_RECORDED = (
+    "date",
+    "host",
+    "num_cpus",
+    "os.",
+    "opencl.",
+    "env.",
+    "clgauge.version",
+    "clgauge.label",
+    "library_",
+)
+
+
+class Problem(NamedTuple):
+    name: str
+    verdict: str
+    detail: str
+    command: str = ""
+
+
+@dataclass(kw_only=True)
+class Findings:
+    title: str = ""
+    platforms: str = ""
+    descriptions: dict[str, str] = field(default_factory=dict)  # what each row measures
+    exit_code: int  # as `compare` would exit
+    headline: str
+    notes: Sequence[str]
+    worse: list[Problem]
+    nothing_worse: str = "Nothing."
+    asides: dict[str, list[Problem]] = field(default_factory=dict)  # what sets no verdict, by heading
+    differences: Sequence[Difference] = ()
+    nothing_else: str = "Nothing that the results record."
+    record: list[list[str]] = field(default_factory=list)  # a table, with its header first
+
+
+def findings(subject: Subject) -> Findings:
+    match subject:
+        case Setup():
+            found = _of_run(subject)
+        case Comparison():
+            found = _of_comparison(subject)
+        case DeviceHistory():
+            found = _of_history(subject)
+    setups = setups_of(subject)
+    found.title, found.record = title_of(subject), _record(setups)
+    found.platforms = " → ".join(dict.fromkeys(setup.platform for setup in setups if setup.platform))
+    rows = summarize(process for setup in setups[-2:] for process in setup.processes)
+    found.descriptions = {name: row.text("description") for name, row in rows.items()}
+    return found
+
+
+def _record(setups: list[Setup]) -> list[list[str]]:
+    """What a vendor asks for first, of the oldest and the newest driver."""
+    shown = setups[:1] + setups[1:][-1:]
+    keys = {key: None for setup in shown for process in setup.processes for key in process.context}
+    rows = [
+        [key, *(listed({process.text(key) for process in setup.processes} - {""}) for setup in shown)]
+        for key in keys
+        if key.startswith(_RECORDED)
+    ]
+    return [["Key", *(["Value"] if len(shown) == 1 else ["Oldest", "Newest"])], *rows]
+
+
+def _failures(setup: Setup) -> list[Problem]:
+    return [
+        Problem(
+            name,
+            "failed",
+            f"In {len(failed)} of {counted(len(row.rows), 'process')}: {row.message}",
+            reproduce_command(name, setup.processes),
+        )
+        for name, row in summarize(setup.processes).items()
+        if (failed := row.having("failed"))
+    ]
+
+
+def _of_run(setup: Setup) -> Findings:
+    rows, failures = summarize(setup.processes).values(), _failures(setup)
+    total = counted(len(rows), "row")
+    skipped = [Problem(row.name, "skipped", row.message) for row in rows if row.status == "skipped"]
+    unstable = [Problem(row.name, "unstable", "Its time never settled.") for row in rows if row.unstable]
+    absent = sorted(selected_names(setup.processes) - {row.name for row in rows})
+    missing = [Problem(name, "missing", "Selected, but not in the results.") for name in absent]
+    headline = f"{len(failures)} of {total} failed" if failures else f"No failure in {total}"
+    headline += "".join(f"; {len(some)} {some[0].verdict}" for some in (missing, skipped) if some)
+    return Findings(
+        exit_code=1 if failures or missing else 0,
+        headline=f"{headline}.",
+        notes=[
+            f"{counted(len(setup.processes), 'process')} of one driver. "
+            "To judge a change of speed, give clgauge report an older run too."
+        ],
+        worse=failures + missing,
+        nothing_worse="No row failed, and there is no older run to compare times with.",
+        asides={"Skipped": skipped, "Unstable": unstable},
+        nothing_else="There is no older run to compare with.",
+    )
+
+
+def _of_comparison(comparison: Comparison) -> Findings:
+    rows = comparison.rows
+    worse = [_problem(row) for row in rows if row.exit_code]
+    named = {problem.name for problem in worse}
+    tails = [
+        Problem(row.name, "slower", f"The 99th percentile: {format_change(row.tail_ratio)}.")
+        for row in rows
+        if row.tail_ratio
+    ]
+    sizes = (counted(len(side.processes), "process") for side in (comparison.old, comparison.new))
+    counts = ", ".join(f"{number} {verdict}" for verdict, number in comparison.counts.items())
+    return Findings(
+        exit_code=comparison.exit_code,
+        headline=comparison.headline,
+        notes=[
+            f"{counts}; from {' against '.join(sizes)}.",
+            comparison.sensitivity,
+            *comparison.notes,
+            *comparison.advice,
+        ],
+        worse=worse,
+        nothing_worse="No row is shown to be worse.",
+        asides={
+            "Worse in the tail only": tails,
+            "Host control rows that slowed down": [
+                _problem(row) for row in rows if row.control and row.verdict == "slower"
+            ],
+            "Also failing": [problem for problem in _failures(comparison.new) if problem.name not in named],
+        },
+        differences=comparison.differences,
+    )
+
+
+def _size(ratio: float | None, interval: tuple[float, float] | None) -> str:
+    if ratio is None:
+        return ""
+    return format_change(ratio) + (f" ({format_interval(interval)})" if interval else "")
+
+
+def _problem(row: RowComparison) -> Problem:
+    timing = ""
+    if row.ratio and row.old_ns and row.new_ns:
+        timing = f"{_size(row.ratio, row.interval)}: {format_time(row.old_ns)} → {format_time(row.new_ns)}"
+    return Problem(row.name, row.verdict, "; ".join(filter(None, (timing, row.reason))), row.reproduce)
+
+
+def _of_history(history: DeviceHistory) -> Findings:
+    def problem(change: Change) -> Problem:
+        when = f"{'by drift up to' if change.gradual else 'at'} {change.version}, against {change.since}"
+        end = change.undone_in and f"recovered in {change.undone_in}"
+        parts = (f"{_size(change.ratio, change.interval)} {when}".strip(), end, change.reason)
+        command = reproduce_command(change.name, history.builds[change.version].processes)
+        return Problem(change.name, change.verdict, "; ".join(filter(None, parts)), command)
+
+    changes, worse = history.changes, list(map(problem, history.outstanding))
+    named = {each.name for each in worse}
+    return Findings(
+        exit_code=1 if worse else 3 if history.suspects and not changes else 0,
+        headline=history.headline,
+        notes=[
+            f"{counted(len(history.setups), 'driver build')}: {shorten(', '.join(history.builds), 300)}.",
+            *(note for note in history.notes if not note.startswith("Also changed")),  # those have a section
+        ],
+        worse=worse,
+        nothing_worse="Nothing that the newest driver has not recovered from.",
+        asides={
+            "Unclear, but possibly much slower": list(map(problem, history.suspects)),
+            "Worse in an earlier driver, and recovered": [problem(c) for c in changes if c.undone_in],
+            "Host control rows that slowed down": [problem(c) for c in changes if c.open and c.control],
+            "Also failing": [each for each in _failures(history.setups[-1]) if each.name not in named],
+        },
+        differences=[
+            difference._replace(label=f"{difference.label}, at {new.label}")
+            for old, new in pairwise(history.setups)
+            for difference in differences(old.processes, new.processes)
+        ],
+    )

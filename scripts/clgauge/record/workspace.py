@@ -1,0 +1,66 @@
+"""What the recorders of one command share: scratch space, the progress display, and a clean stop."""
+
+import signal
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import typer
+
+from clgauge.record import slurm
+from clgauge.record.bench import STOP_SIGNALS, Bench, DriverFailure, Refusal
+from clgauge.record.display import Display
+from clgauge.record.drivers import Driver
+from clgauge.record.recorder import Recorder
+from clgauge.record.store import Store
+from clgauge.units import counted
+
+
+@dataclass
+class Workspace:
+    flags: Sequence[str]
+    timeout: float
+    scratch: Path
+    display: Display
+    recorders: list[Recorder] = field(default_factory=list)
+
+    def recorder(self, store: Store, driver: Driver | None, context: Mapping[str, str]) -> Recorder:
+        """`context` is added to each file."""
+        context = {**context, **slurm.node_context(), "clgauge.run": store.run_id}
+        flags, environment = slurm.on_assigned_gpu(self.flags)
+        if driver:
+            environment |= driver.environment
+            context["clgauge.driver"] = str(driver.path)
+            context["clgauge.environment"] = driver.shell_assignments
+        bench = Bench(flags, environment, self.timeout, Path(tempfile.mkdtemp(dir=self.scratch)))
+        self.recorders.append(Recorder(bench, driver, store, self.display, context))
+        return self.recorders[-1]
+
+
+@contextmanager
+def open_workspace(flags: Sequence[str] | None, timeout: float) -> Iterator[Workspace]:
+    """However it ends, `bench` is stopped, the scratch space is gone, and the user knows what was kept."""
+    for stop in STOP_SIGNALS:
+        signal.signal(stop, signal.default_int_handler)
+    display = Display()
+    with tempfile.TemporaryDirectory(prefix="clgauge-", ignore_cleanup_errors=True) as scratch:
+        workspace = Workspace(flags or [], timeout, Path(scratch), display)
+        try:
+            with display.bar:
+                yield workspace
+        except DriverFailure as failure:
+            display.say(f"clgauge: {failure}")
+            raise typer.Exit(1) from failure
+        except Refusal as refusal:
+            for line in str(refusal).splitlines():
+                display.say(line.expandtabs())
+            raise typer.Exit(2) from refusal
+        except KeyboardInterrupt:
+            display.say("clgauge: interrupted")
+            raise typer.Exit(128 + signal.SIGINT) from None
+        finally:
+            for recorder in workspace.recorders:
+                if recorder.processes:
+                    display.say(f"{counted(len(recorder.processes), 'process')} in {recorder.store.folder}")

@@ -1,1 +1,0 @@
-"""Printing what the analysis found, as text, Markdown, JSON, CSV or JUnit XML."""

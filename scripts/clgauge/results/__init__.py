@@ -1,0 +1,1 @@
+"""Reading result files, and what the names in them mean."""
