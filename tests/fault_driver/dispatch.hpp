@@ -5,6 +5,7 @@
 #include <CL/cl_icd.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <string>
 #include <type_traits>
 
@@ -17,6 +18,10 @@ inline Table real{};
 
 // Hooks the object's table, unless that is done: most drivers share one among all objects, but none has to.
 void adopt(void* object);
+
+// `bench` takes the library that holds this entry for the driver.
+cl_int get_platform_info(cl_platform_id platform, cl_platform_info name, size_t room, void* value,
+                         size_t* size);
 
 void hook_clutter(Table& table);
 void hook_launches(Table& table);
@@ -60,6 +65,11 @@ Value query_value(Query query, Object object, cl_uint name) {
 
 inline std::string name_of(cl_kernel kernel) {
   return query_text(real.clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME);
+}
+
+inline void crash() {
+  std::signal(SIGSEGV, SIG_DFL);  // A driver's compiler may have installed a handler that returns.
+  std::raise(SIGSEGV);
 }
 
 [[noreturn]] inline void hang() {

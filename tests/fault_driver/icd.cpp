@@ -8,6 +8,7 @@
 
 #include "dispatch.hpp"
 #include "settings.hpp"
+#include "waste.hpp"
 
 namespace fault_driver {
 namespace {
@@ -30,6 +31,9 @@ void adopt_all(Object* objects, cl_uint count) {
 }
 
 cl_int get_platforms(cl_uint room, cl_platform_id* platforms, cl_uint* count) {
+  if (settings.fault == Fault::crash_on_load) {
+    crash();
+  }
   const auto get = reinterpret_cast<decltype(&get_platforms)>(real_extension("clIcdGetPlatformIDsKHR"));
   const cl_int status = get(room, platforms, count);
   cl_uint found = 0;
@@ -47,12 +51,6 @@ cl_int get_devices(cl_platform_id platform, cl_device_type type, cl_uint room, c
     adopt_all(devices, std::min(room, found));
   }
   return status;
-}
-
-// `bench` takes the library that holds this entry for the driver.
-cl_int get_platform_info(cl_platform_id platform, cl_platform_info name, size_t room, void* value,
-                         size_t* size) {
-  return real.clGetPlatformInfo(platform, name, room, value, size);
 }
 
 void make_writable(Table* table) {
@@ -73,6 +71,9 @@ void adopt(void* object) {
   }
   if (hooked.empty()) {
     real = *table;
+    if (settings.fault == Fault::busy_thread) {
+      start_busy_thread();
+    }
   }
   hooked.push_back(table);
   make_writable(table);

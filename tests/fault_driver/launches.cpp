@@ -1,6 +1,5 @@
 // The faults of a kernel launch.
 #include <algorithm>
-#include <csignal>
 #include <functional>
 #include <map>
 #include <numeric>
@@ -10,6 +9,7 @@
 #include "dispatch.hpp"
 #include "settings.hpp"
 #include "slowdown.hpp"
+#include "waste.hpp"
 
 namespace fault_driver {
 namespace {
@@ -87,12 +87,17 @@ cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, cons
     return CL_OUT_OF_RESOURCES;
   }
   if (fault == Fault::crash) {
-    std::signal(SIGSEGV, SIG_DFL);  // A driver's compiler may have installed a handler that returns.
-    std::raise(SIGSEGV);
+    crash();
   } else if (fault == Fault::hang) {
     hang();
   } else if (fault == Fault::delay) {
     start_delay(kernel);
+  } else if (fault == Fault::scale_timer && !settings.kernel.empty()) {
+    scale_timer_of_batch();
+  } else if (fault == Fault::leak) {
+    leak_memory();
+  } else if (fault == Fault::more_instructions) {
+    waste_instructions();
   }
   const cl_int status = fault == Fault::skip
                             ? real.clEnqueueMarkerWithWaitList(queue, waits, wait_list, event)

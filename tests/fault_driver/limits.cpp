@@ -1,4 +1,4 @@
-// What the device and its kernels say that they can do.
+// What the platform, the device and its kernels say of themselves.
 #include <algorithm>
 #include <cstring>
 #include <regex>
@@ -8,6 +8,9 @@
 
 namespace fault_driver {
 namespace {
+
+// Clears the screen, turns the text red, and sets the window's title.
+constexpr const char* escape_codes = "\x1b[2J\x1b[31m\x1b]0;title\a";
 
 template <class Number>
 void lower(void* value, std::uint64_t limit) {
@@ -31,6 +34,9 @@ cl_int answer(const std::string& text, size_t room, void* value, size_t* size) {
 }
 
 cl_int get_device_info(cl_device_id device, cl_device_info name, size_t room, void* value, size_t* size) {
+  if (settings.fault == Fault::escape_codes && (name == CL_DEVICE_NAME || name == CL_DRIVER_VERSION)) {
+    return answer(query_text(real.clGetDeviceInfo, device, name) + escape_codes, room, value, size);
+  }
   if (settings.fault == Fault::empty_spirv && name == CL_DEVICE_IL_VERSION) {
     return answer("SPIR-V_1.0 SPIR-V_1.1 SPIR-V_1.2", room, value, size);
   }
@@ -43,6 +49,8 @@ cl_int get_device_info(cl_device_id device, cl_device_info name, size_t room, vo
     lower<cl_ulong>(value, settings.max_allocation);
   } else if (settings.fault == Fault::hide_fp64 && name == CL_DEVICE_DOUBLE_FP_CONFIG) {
     lower<cl_device_fp_config>(value, 0);
+  } else if (settings.fault == Fault::no_timer && name == CL_DEVICE_PROFILING_TIMER_RESOLUTION) {
+    lower<size_t>(value, 0);
   }
   return status;
 }
@@ -57,6 +65,14 @@ cl_int get_group_info(cl_kernel kernel, cl_device_id device, cl_kernel_work_grou
 }
 
 }  // namespace
+
+cl_int get_platform_info(cl_platform_id platform, cl_platform_info name, size_t room, void* value,
+                         size_t* size) {
+  if (settings.fault == Fault::escape_codes && name == CL_PLATFORM_NAME) {
+    return answer(query_text(real.clGetPlatformInfo, platform, name) + escape_codes, room, value, size);
+  }
+  return real.clGetPlatformInfo(platform, name, room, value, size);
+}
 
 void hook_limits(Table& table) {
   hook(table, &Table::clGetDeviceInfo, get_device_info);

@@ -28,7 +28,15 @@ enum class Fault {
   short_transfer,
   hang_build,
   empty_spirv,
-  hide_fp64
+  hide_fp64,
+  early_finish,
+  scale_timer,
+  no_timer,
+  leak,
+  busy_thread,
+  more_instructions,
+  escape_codes,
+  crash_on_load
 };
 
 // A test whose fault silently did not happen would prove nothing.
@@ -68,7 +76,15 @@ inline Fault fault_named(const std::string& name) {
                                             {"short_transfer", Fault::short_transfer},
                                             {"hang_build", Fault::hang_build},
                                             {"empty_spirv", Fault::empty_spirv},
-                                            {"hide_fp64", Fault::hide_fp64}};
+                                            {"hide_fp64", Fault::hide_fp64},
+                                            {"early_finish", Fault::early_finish},
+                                            {"scale_timer", Fault::scale_timer},
+                                            {"no_timer", Fault::no_timer},
+                                            {"leak", Fault::leak},
+                                            {"busy_thread", Fault::busy_thread},
+                                            {"more_instructions", Fault::more_instructions},
+                                            {"escape_codes", Fault::escape_codes},
+                                            {"crash_on_load", Fault::crash_on_load}};
   if (!faults.contains(name)) {
     give_up("CLFAULT names no fault: " + name);
   }
@@ -97,7 +113,9 @@ struct Settings {
   std::uint64_t first = number("CLFAULT_FIRST", unlimited);
   std::uint64_t every = number("CLFAULT_EVERY", 1);
   double delay_ns = std::stod(variable("CLFAULT_MICROSECONDS", "0")) * 1000;
-  std::map<std::string, double> delay_shares = shares_by_kernel(variable("CLFAULT_PERCENT"));
+  std::map<std::string, double> shares = shares_by_kernel(variable("CLFAULT_PERCENT"));
+  std::uint64_t leaked_bytes = number("CLFAULT_BYTES", 64);
+  std::uint64_t wasted_instructions = number("CLFAULT_INSTRUCTIONS", 10'000);
   std::uint64_t group_limit = number("CLFAULT_GROUP_LIMIT", unlimited);
   std::uint64_t max_allocation = number("CLFAULT_MAX_ALLOCATION", unlimited);
 
@@ -105,8 +123,8 @@ struct Settings {
     return text.find(kernel) != std::string_view::npos;
   }
 
-  [[nodiscard]] double delay_share(const std::string& name) const {
-    return delay_shares.at(delay_shares.contains(name) ? name : "");
+  [[nodiscard]] double share(const std::string& name = "") const {
+    return shares.at(shares.contains(name) ? name : "");
   }
 };
 

@@ -1,5 +1,6 @@
 #include "slowdown.hpp"
 
+#include <algorithm>
 #include <chrono>
 #include <cmath>
 #include <memory>
@@ -14,11 +15,15 @@ namespace {
 using Clock = std::chrono::steady_clock;
 using Nanoseconds = std::chrono::duration<double, std::nano>;
 
+// A spin cannot be shorter than a look at the clock, nor end between two looks. So every delay, even one of
+// 0%, has this much added, and what one spin overshoots comes off the next.
+constexpr Nanoseconds least_spin{200};
+
 // The commands between two waits. They share one stretched device clock, so that the time from the start of
 // one to the end of another grows by the delays of all between them, even those without an event.
 struct Batch {
   std::optional<Clock::time_point> first_delayed_launch;
-  double delay_share = 0;
+  double stretch = 0;  // the share by which time grows
   double fixed_delay_ns = 0;
   std::optional<cl_ulong> device_origin;
 };
@@ -39,6 +44,10 @@ cl_int waiting(Arguments... arguments) {
   return status;
 }
 
+cl_int finish(cl_command_queue queue) {
+  return settings.fault == Fault::early_finish ? real.clFlush(queue) : waiting<&Table::clFinish>(queue);
+}
+
 // Polling an event until it is complete is a wait too.
 cl_int get_event_info(cl_event event, cl_event_info name, size_t room, void* value, size_t* size) {
   const cl_int status = real.clGetEventInfo(event, name, room, value, size);
@@ -49,35 +58,54 @@ cl_int get_event_info(cl_event event, cl_event_info name, size_t room, void* val
   return status;
 }
 
-cl_ulong delayed(cl_ulong timestamp, const Command& command, bool at_end) {
+cl_ulong stretched(cl_ulong timestamp, cl_ulong origin, double share) {
+  const auto elapsed = static_cast<double>(static_cast<cl_long>(timestamp - origin));
+  return timestamp + static_cast<cl_ulong>(std::llround(elapsed * share));
+}
+
+cl_ulong timestamp_in_batch(cl_ulong timestamp, const Command& command, bool at_end) {
   Batch& batch = *command.batch;
-  if (!batch.first_delayed_launch) {
-    return timestamp;
-  }
   const cl_ulong origin = batch.device_origin.value_or(timestamp);
   batch.device_origin = origin;
-  const double stretch = static_cast<double>(static_cast<cl_long>(timestamp - origin)) * batch.delay_share;
-  const double own_delay = at_end && command.hit ? settings.delay_ns : 0;
-  return timestamp + static_cast<cl_ulong>(std::llround(stretch + command.earlier_delay_ns + own_delay));
+  const double delay_ns = command.earlier_delay_ns + (at_end && command.hit ? settings.delay_ns : 0);
+  return stretched(timestamp, origin, batch.stretch) +
+         (batch.first_delayed_launch ? std::llround(delay_ns) : 0);
 }
 
 cl_int get_profiling_info(cl_event event, cl_profiling_info name, size_t room, void* value, size_t* size) {
   const cl_int status = real.clGetEventProfilingInfo(event, name, room, value, size);
-  const auto found = commands.find(event);
-  if (status != CL_SUCCESS || value == nullptr || found == commands.end()) {
+  if (status != CL_SUCCESS || value == nullptr) {
     return status;
   }
   auto& timestamp = *static_cast<cl_ulong*>(value);
   const bool at_end = name >= CL_PROFILING_COMMAND_END;
-  if (settings.fault == Fault::reverse_event && found->second.hit && at_end) {
+  const auto found = commands.find(event);
+  if (settings.fault == Fault::no_timer) {
+    timestamp = name - CL_PROFILING_COMMAND_QUEUED;
+  } else if (settings.fault == Fault::scale_timer && settings.kernel.empty()) {
+    static const cl_ulong origin = timestamp;
+    timestamp = stretched(timestamp, origin, settings.share() - 1);
+  } else if (found == commands.end()) {
+    return status;
+  } else if (settings.fault == Fault::reverse_event && found->second.hit && at_end) {
     // Far enough back to come before the start of a whole batch too.
     constexpr cl_ulong one_second = 1'000'000'000;
     timestamp =
         query_value<cl_ulong>(real.clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_START) - one_second;
   } else {
-    timestamp = delayed(timestamp, found->second, at_end);
+    timestamp = timestamp_in_batch(timestamp, found->second, at_end);
   }
   return status;
+}
+
+void spin(Clock::time_point start, Nanoseconds delay) {
+  static Nanoseconds overshoot{0};
+  const Nanoseconds due = least_spin + delay - overshoot;
+  Nanoseconds spent{0};
+  while (spent < due) {
+    spent = Clock::now() - start;
+  }
+  overshoot = std::min(spent - due, least_spin / 2);  // More than that was an interruption.
 }
 
 }  // namespace
@@ -85,19 +113,21 @@ cl_int get_profiling_info(cl_event event, cl_profiling_info name, size_t room, v
 void start_delay(cl_kernel kernel) {
   if (!current->first_delayed_launch) {
     current->first_delayed_launch = Clock::now();
-    current->delay_share = settings.delay_share(name_of(kernel));
+    current->stretch = settings.share(name_of(kernel));
   }
 }
+
+void scale_timer_of_batch() { current->stretch = settings.share() - 1; }
 
 // The delay is spent after the real wait: before it, the device's own work would hide it.
 void spend_delay() {
   if (const auto start = current->first_delayed_launch) {
     const auto now = Clock::now();
-    const Nanoseconds delay = Nanoseconds(current->fixed_delay_ns) + (now - *start) * current->delay_share;
+    const Nanoseconds delay =
+        Nanoseconds(current->fixed_delay_ns) + (now - *start + least_spin) * current->stretch;
     current = std::make_shared<Batch>();
-    while (Clock::now() - now < delay) {
-    }
-  } else if (current.use_count() > 1) {
+    spin(now, delay);
+  } else if (current.use_count() > 1 || current->stretch != 0) {
     current = std::make_shared<Batch>();
   }
 }
@@ -113,7 +143,7 @@ void note_command(const cl_event* event, bool hit) {
 }
 
 void hook_slowdown(Table& table) {
-  hook(table, &Table::clFinish, waiting<&Table::clFinish>);
+  hook(table, &Table::clFinish, finish);
   hook(table, &Table::clWaitForEvents, waiting<&Table::clWaitForEvents>);
   hook(table, &Table::clGetEventInfo, get_event_info);
   hook(table, &Table::clGetEventProfilingInfo, get_profiling_info);

@@ -1,4 +1,4 @@
-// Makes launches slower on the wall clock and on the device clock alike.
+// The faults of time: launches that are slower on both clocks, and a device clock that is wrong.
 #pragma once
 
 #include "dispatch.hpp"
@@ -7,6 +7,9 @@ namespace fault_driver {
 
 // Call before a launch that is to be delayed.
 void start_delay(cl_kernel kernel);
+
+// Call before a launch, to scale the timestamps of all commands until the next wait.
+void scale_timer_of_batch();
 
 // Call after a wait for the device.
 void spend_delay();

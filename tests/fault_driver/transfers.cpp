@@ -4,6 +4,7 @@
 #include "dispatch.hpp"
 #include "settings.hpp"
 #include "slowdown.hpp"
+#include "waste.hpp"
 
 namespace fault_driver {
 namespace {
@@ -16,6 +17,9 @@ size_t moved(const char* command, size_t size) {
 
 template <auto Entry, class Result, class... Arguments>
 Result enqueuing(Arguments... arguments) {
+  if (settings.fault == Fault::more_instructions && settings.kernel.empty()) {
+    waste_instructions();
+  }
   const Result result = (real.*Entry)(arguments...);
   note_command(std::get<cl_event*>(std::tuple(arguments...)), false);
   return result;
