@@ -13,31 +13,37 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
 
-include(cmake/Harness.cmake)
+include(cmake/Engine.cmake)
 
 # Rows run in this order. An object library, because nothing refers to a family: each registers itself.
 add_library(families OBJECT
-  benchmarks/launch.cpp
-  benchmarks/launch_setup.cpp
-  benchmarks/build.cpp
-  benchmarks/pi.cpp
-  benchmarks/count.cpp
-  benchmarks/vector_add.cpp
-  benchmarks/ndrange.cpp
-  benchmarks/transfer.cpp
-  benchmarks/transfer_device.cpp
-  benchmarks/memory_stream.cpp
-  benchmarks/memory_access.cpp
-  benchmarks/memory_latency.cpp
-  benchmarks/compute.cpp
+  benchmarks/families/launch.cpp
+  benchmarks/families/launch_setup.cpp
+  benchmarks/families/build.cpp
+  benchmarks/families/pi.cpp
+  benchmarks/families/count.cpp
+  benchmarks/families/vector_add.cpp
+  benchmarks/families/ndrange.cpp
+  benchmarks/families/transfer.cpp
+  benchmarks/families/transfer_device.cpp
+  benchmarks/families/memory_stream.cpp
+  benchmarks/families/memory_access.cpp
+  benchmarks/families/memory_latency.cpp
+  benchmarks/families/compute.cpp
 )
-target_link_libraries(families PUBLIC harness)
-target_precompile_headers(families REUSE_FROM harness)
+target_link_libraries(families PUBLIC engine)
+target_precompile_headers(families REUSE_FROM engine)
 
-file(GLOB own_kernel_sources CONFIGURE_DEPENDS benchmarks/kernel/*.cpp)
-add_library(program OBJECT benchmarks/main.cpp ${own_kernel_sources})
-target_link_libraries(program PUBLIC harness)
-target_precompile_headers(program REUSE_FROM harness)
+file(GLOB program_sources CONFIGURE_DEPENDS benchmarks/replay/*.cpp benchmarks/frontend/*.cpp)
+add_library(program OBJECT ${program_sources})
+target_link_libraries(program PUBLIC engine)
+target_precompile_headers(program REUSE_FROM engine)
+
+# Nothing in these is timed, and optimising their libraries would double the build's time.
+set(untimed_sources ${program_sources})
+list(FILTER untimed_sources INCLUDE REGEX "/(library|options|progress|record|selection|suite|table)\\.cpp$")
+set_source_files_properties(${untimed_sources} PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+                            COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>")
 
 add_executable(bench)
 target_link_libraries(bench PRIVATE program families)

@@ -7,7 +7,7 @@ foreach(path IN LISTS FILES)
   string(APPEND entries "      {\"${name}\", \"${bytes}\"sv},\n")
 endforeach()
 
-file(WRITE ${OUTPUT} "#include \"harness/programs.hpp\"
+file(WRITE ${OUTPUT} "#include \"opencl/programs.hpp\"
 
 const std::map<std::string_view, std::string_view>& clgauge::embedded_files() {
   using namespace std::string_view_literals;

@@ -12,3 +12,6 @@ kernel void many_arguments(global uint* out, global const uint* a, global const 
   const uint i = linear_id();
   out[i] = a[i] * s + b[i] * t + c[i] * u + d[i] * v + e[i] * w + f[i] * x + g[i] * y + z;
 }
+
+// Counts its launches, so that a lost one shows however many follow.
+kernel void tally(global uint* launches) { ++launches[linear_id()]; }

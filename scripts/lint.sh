@@ -16,7 +16,7 @@ tidy() {
   clang-tidy --quiet "$unit" -- -std=c++20 -Wall -Wextra -I. -Ibenchmarks -DCLGAUGE_VERSION='""' \
     -DCLGAUGE_ONE_ITERATION='""' -DCL_TARGET_OPENCL_VERSION=300 -DCL_USE_DEPRECATED_OPENCL_1_2_APIS
 }
-tidy harness benchmarks/harness/*.cpp benchmarks/harness/output/*.cpp benchmarks/kernel/*.cpp &
-tidy families benchmarks/*.cpp benchmarks/peers/bare_launch.cpp tests/cpp/*.cpp
+tidy engine benchmarks/{support,platform/linux,opencl,measure,replay}/*.cpp &
+tidy families benchmarks/{families,frontend}/*.cpp benchmarks/peers/bare_launch.cpp tests/cpp/*.cpp
 tidy driver tests/fault_driver/*.cpp
 wait $!

@@ -30,7 +30,7 @@ install_packages() {
 # Takes further packages.
 install_build_packages() {
   local packages=(g++ cmake ninja-build python3-venv ocl-icd-opencl-dev opencl-clhpp-headers libbenchmark-dev
-    libboost-dev libcli11-dev libfmt-dev nlohmann-json3-dev "$@")
+    libboost-dev libcli11-dev libfmt-dev libxxhash-dev nlohmann-json3-dev "$@")
   if [ -z "${OCL_ICD_VENDORS-}${OCL_ICD_FILENAMES-}" ] && ! compgen -G '/etc/OpenCL/vendors/*.icd' >/dev/null; then
     packages+=(pocl-opencl-icd)
   fi

@@ -1,6 +1,7 @@
-// launch/roundtrip without the harness, to show what the harness adds.
-#include "harness/stopwatch.hpp"
-#include "launch.hpp"
+// launch/roundtrip without the engine, to show what the engine adds.
+#include "families/launch.hpp"
+#include "measure/statistics.hpp"
+#include "support/stopwatch.hpp"
 
 namespace clgauge::peers {
 namespace {
@@ -24,9 +25,8 @@ class BareLoop : public KernelWorkload<cl_uint> {
       time = watch.nanoseconds();
     }
     check_status(status, "the bare loop");
+    set_own_time(median(times_));
   }
-
-  std::optional<double> own_time_ns() override { return summarize(times_).median_ns; }
 
   void check() override {
     enqueue(launch_);

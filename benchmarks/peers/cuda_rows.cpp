@@ -1,9 +1,9 @@
 // Count, add and pi through Thrust and CUB.
 #include "algorithms.hpp"
-#include "count.hpp"
 #include "cuda_workload.hpp"
-#include "pi.hpp"
-#include "vector_add.hpp"
+#include "families/count.hpp"
+#include "families/pi.hpp"
+#include "families/vector_add.hpp"
 
 namespace clgauge::peers {
 namespace {
@@ -11,7 +11,6 @@ namespace {
 class ThrustCount : public CudaWorkload<count::Problem> {
   void allocate() override { values_ = {n(), count::value_at}; }
   void launch() override { answer_ = thrust_count(values_.data(), n(), count::wanted); }
-  void fetch_answer() override {}
 
   CudaArray<int> values_;
 };
@@ -64,6 +63,7 @@ class ThrustAdd : public CudaWorkload<Addition> {
   }
 
   void launch() override { thrust_add(a_.data(), b_.data(), c_.data(), n()); }
+  void fetch_answer() override { check_cuda(cudaDeviceSynchronize()); }
   void poison() override { c_.poison(); }
   void check() override {
     c_.read(host_c_.data());
@@ -75,9 +75,7 @@ class ThrustAdd : public CudaWorkload<Addition> {
 };
 
 class ThrustPi : public CudaWorkload<pi::Problem> {
-  void allocate() override {}
   void launch() override { sum_ = thrust_pi_sum(n(), step()); }
-  void fetch_answer() override {}
   void check() override { check_sum<double>(std::sqrt(static_cast<double>(n()))); }
 };
 

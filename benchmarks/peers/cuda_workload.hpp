@@ -7,7 +7,7 @@
 #include <boost/algorithm/string/erase.hpp>
 #include <memory>
 
-#include "harness/workload.hpp"
+#include "measure/workload.hpp"
 
 namespace clgauge::peers {
 
@@ -61,9 +61,11 @@ class CudaArray {
 template <typename Problem>
 class CudaWorkload : public Problem {
  protected:
-  virtual void allocate() = 0;
   virtual void launch() = 0;
-  virtual void fetch_answer() { check_cuda(cudaDeviceSynchronize()); }
+
+  // For a launch() that needs memory, and for one that returns before its answer is on the host.
+  virtual void allocate() {}
+  virtual void fetch_answer() {}
 
  private:
   [[nodiscard]] bool on_device_clock() const { return this->clock() == Clock::device; }
@@ -80,7 +82,7 @@ class CudaWorkload : public Problem {
   }
 
   void submit() final {
-    if (on_device_clock() && this->submissions_in_trial() == 1) check_cuda(cudaEventRecord(start_.get()));
+    if (on_device_clock() && this->trial().submitted == 1) check_cuda(cudaEventRecord(start_.get()));
     launch();
   }
 
@@ -89,11 +91,11 @@ class CudaWorkload : public Problem {
     fetch_answer();
   }
 
-  std::optional<double> own_time_ns() final {
-    if (!on_device_clock()) return std::nullopt;
+  void after_trial() final {
+    if (!on_device_clock()) return;
     float milliseconds = 0;
     check_cuda(cudaEventElapsedTime(&milliseconds, start_.get(), end_.get()));
-    return 1e6 * milliseconds;
+    this->set_own_time(1e6 * milliseconds);
   }
 
   std::shared_ptr<CUevent_st> start_, end_;

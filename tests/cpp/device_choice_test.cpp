@@ -1,8 +1,8 @@
-#include "harness/device_choice.hpp"
+#include "opencl/device_choice.hpp"
 
 #include <gtest/gtest.h>
 
-#include "harness/errors.hpp"
+#include "support/errors.hpp"
 
 namespace clgauge {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "pi.hpp"
+#include "families/pi.hpp"
 
 namespace clgauge::pi {
 namespace {

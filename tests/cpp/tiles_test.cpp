@@ -2,9 +2,9 @@
 
 #include <random>
 
-#include "harness/device_choice.hpp"
-#include "harness/drivers.hpp"
-#include "harness/launch.hpp"
+#include "opencl/device_choice.hpp"
+#include "opencl/drivers.hpp"
+#include "opencl/launch.hpp"
 
 namespace clgauge {
 namespace {

@@ -1,10 +1,10 @@
-#include "harness/units.hpp"
+#include "support/units.hpp"
 
 #include <gtest/gtest.h>
 
 #include <random>
 
-#include "harness/errors.hpp"
+#include "support/errors.hpp"
 
 namespace clgauge {
 namespace {

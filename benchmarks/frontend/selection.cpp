@@ -1,0 +1,44 @@
+#include "frontend/selection.hpp"
+
+#include <boost/algorithm/string.hpp>
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+#include <set>
+
+#include "frontend/library.hpp"
+#include "support/errors.hpp"
+#include "support/json.hpp"
+
+namespace clgauge {
+namespace {
+
+std::vector<Row> rows_named_in(const std::filesystem::path& file, const std::vector<Row>& rows) {
+  std::ifstream lines(file);
+  if (!lines) throw UsageError("cannot read {}: {}", file.string(), std::strerror(errno));
+  std::map<std::string, const Row*> by_name;
+  for (const Row& row : rows) by_name[row.name] = &row;
+
+  std::vector<Row> named;
+  std::set<std::string> seen;
+  for (std::string name; std::getline(lines, name);) {
+    boost::erase_first(name, "\xEF\xBB\xBF");  // a byte-order mark
+    boost::trim(name);
+    if (name.empty() || !seen.insert(name).second) continue;
+    if (!by_name.contains(name)) {
+      throw UsageError("{} names {:.200}, which is no row under these flags", file.string(), to_text(name));
+    }
+    named.push_back(*by_name.at(name));
+  }
+  if (named.empty()) throw UsageError("{} names no row", file.string());
+  return named;
+}
+
+}  // namespace
+
+std::vector<Row> selected_rows(const std::deque<Family>& families, const Options& options) {
+  const std::vector<Row> all = expand(families, options.sweep);
+  return filtered(options.rows_file.empty() ? all : rows_named_in(options.rows_file, all), options);
+}
+
+}  // namespace clgauge

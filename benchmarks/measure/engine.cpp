@@ -1,0 +1,123 @@
+#include "measure/engine.hpp"
+
+#include <algorithm>
+
+#include "platform/process.hpp"
+
+namespace clgauge {
+namespace {
+
+// No command is quicker than this.
+constexpr std::uint64_t fine_timer_ns = 10;
+
+}  // namespace
+
+Engine::Engine(DeviceInfo device, const Budget& budget, double device_warm_up_seconds)
+    : info_(std::move(device)), budget_(budget), device_warm_up_seconds_(device_warm_up_seconds) {}
+
+void Engine::open_device() {
+  if (!device_) device_.emplace(info_);
+}
+
+void Engine::open(const Row& row) {
+  os::reset_allocator();
+  Budget budget = budget_;
+  budget.min_trials = std::max(budget.min_trials, row.variant->min_trials);
+  if (row.variant->has_one_trial) budget.trials = 1;
+  if (!row.is_host() && !device_) {
+    open_device();
+    budget.min_warm_up_seconds = std::max(budget.min_warm_up_seconds, device_warm_up_seconds_);
+  }
+  row_ = &row;
+  trials_ = std::make_unique<WorkloadTrials>();
+  trials_->open(row, row.is_host() ? nullptr : &*device_);
+
+  // A CPU device's threads need the cores, and the scheduler places them better than we could.
+  const bool changes_cores = info_.type != "cpu";
+  sampler_ = std::make_unique<Sampler>(*trials_, budget, trials_->batch_size(), changes_cores);
+}
+
+void Engine::warm_up() {
+  if (trials_->needs_device_clock()) {
+    if (!device_clock_) device_clock_.emplace(*device_);
+    trials_->use(*device_clock_);
+  }
+  sampler_->warm_up();
+}
+
+Turn Engine::take_turn() { return sampler_->take_turn(); }
+
+void Engine::resume() {
+  if (may_fit_in_cache() && !row_->cold && !sampler_->has_dear_trials()) trials_->run(1);
+}
+
+Outcome Engine::close() {
+  Measurement measurement = sampler_->finish();
+  if (measurement.figures.at(metric::median) <= 0) {
+    if (info_.timer_resolution_ns > fine_timer_ns) throw Unsupported("too short for the device's timer");
+    throw Failure("events start and end at the same time, on a timer of {} ns", info_.timer_resolution_ns);
+  }
+  if (row_->variant->ending == Ending::before_wait) {
+    // The lesser of two, since now and then a call also does the driver's housekeeping.
+    const auto count = std::min(trials_->count_instructions(), trials_->count_instructions());
+    if (count) measurement.figures[metric::instructions] = static_cast<double>(*count);
+  }
+  add_rates_and_remarks(measurement);
+  release_row(/*has_failed=*/false);
+  return {Outcome::Status::measured, "", measurement};
+}
+
+Outcome Engine::abandon(const std::exception& error) {
+  const bool has_failed = dynamic_cast<const Unsupported*>(&error) == nullptr;
+  release_row(has_failed);
+  return {has_failed ? Outcome::Status::failed : Outcome::Status::skipped, describe(error), {}};
+}
+
+Outcome Engine::measure(const Row& row) {
+  try {
+    open(row);
+    warm_up();
+    while (!stopping().has_enough()) take_turn();
+    return close();
+  } catch (const std::exception& error) {
+    return abandon(error);
+  }
+}
+
+bool Engine::may_fit_in_cache() const {
+  return trials_->workload().work().working_set != 0 && !trials_->workload().exceeds_cache();
+}
+
+void Engine::add_rates_and_remarks(Measurement& measurement) const {
+  auto& [figures, remarks, turns] = measurement;
+  const Measurement& findings = trials_->workload().findings();
+  figures.insert(findings.figures.begin(), findings.figures.end());
+  remarks.insert(findings.remarks.begin(), findings.remarks.end());
+
+  const Work& work = trials_->workload().work();
+  const double per_second = 1e9 / figures.at(metric::median);
+  if (work.bytes != 0) figures[metric::byte_rate] = static_cast<double>(work.bytes) * per_second;
+  if (work.items != 0) {
+    figures[metric::item_rate] = static_cast<double>(work.items) * per_second;
+    remarks["item_unit"] = std::string(work.item_unit);
+  }
+  if (work.working_set != 0) {
+    remarks["cache"] = std::string(row_->cold ? "cold" : may_fit_in_cache() ? "warm" : "exceeded");
+  }
+  if (trials_->batch_size() > 1) remarks["batch"] = std::uint64_t{trials_->batch_size()};
+  if (const auto& fault = trials_->timer_fault()) remarks["timer_fault"] = *fault;
+}
+
+void Engine::release_row(bool has_failed) {
+  // A failure, too, can spoil the context for later rows.
+  const bool is_spoiled = device_ && (has_failed || device_->has_had_extra_queue());
+  if (is_spoiled) {
+    // Commands in flight may point into the workload.
+    for (const Clock clock : {Clock::wall, Clock::device}) drain(device_->queue(clock));
+  }
+  sampler_.reset();
+  trials_.reset();
+  if (is_spoiled) device_.reset();
+}
+
+}  // namespace clgauge

@@ -1,0 +1,155 @@
+#include "measure/sampler.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <optional>
+
+#include "support/stopwatch.hpp"
+
+namespace clgauge {
+namespace {
+
+// Shorter than the tens of milliseconds for which a shared host keeps one state.
+constexpr double turn_seconds = 2e-3;
+// The untimed start of a turn, in which short trials win back the caches from canaries, checks and
+// neighbours.
+constexpr double lead_in_seconds = 0.4e-3;
+// Between canaries inside a long trial, to which they then add 0.3%.
+constexpr double tick_seconds = 10e-3;
+
+constexpr double min_dear_seconds = 10e-3;
+constexpr double share_for_checks = 0.25;
+constexpr int max_spot_checks = 8;
+constexpr std::size_t max_stored_turns = 16;
+
+double growth_in_bytes(const os::MemoryInUse& before, const os::MemoryInUse& after) {
+  return static_cast<double>(std::max<std::int64_t>(
+      {0, after.resident_bytes - before.resident_bytes, after.allocated_bytes - before.allocated_bytes}));
+}
+
+}  // namespace
+
+Sampler::Sampler(Trials& trials, const Budget& budget, unsigned batch, bool changes_cores)
+    : trials_(trials), budget_(budget), stopping_(budget), batch_(batch), changes_cores_(changes_cores) {}
+
+bool Sampler::has_dear_trials() const {
+  return trial_seconds_ > std::max({budget_.seconds, budget_.min_warm_up_seconds, min_dear_seconds});
+}
+
+void Sampler::warm_up() {
+  with_check([&] { time_turn(/*single_trial=*/true); });
+  const bool is_dry_run = budget_.trials == 1 && budget_.seconds + budget_.min_warm_up_seconds == 0;
+  if (has_dear_trials() || is_dry_run) {
+    stopping_.spend(0, times_, has_dear_trials());  // it may have been a hiccup, so the budget is still whole
+  } else {
+    forget_turns();
+    run_until_settled();
+  }
+  seconds_for_checks_ = 0;
+  memory_after_warm_up_ = os::memory_in_use();
+}
+
+// Until a window of trials is no faster than the one before: clocks and caches have then settled.
+void Sampler::run_until_settled() {
+  const Stopwatch total;
+  double previous = std::numeric_limits<double>::infinity();
+  while (total.seconds() < budget_.min_warm_up_seconds + budget_.seconds) {
+    const Stopwatch window;
+    std::vector<double> times;
+    do {
+      times.push_back(trials_.run(batch_));
+    } while (window.seconds() < budget_.seconds / 10 && times.size() < max_trials);
+    const double current = median(times);
+    if (current > 0.97 * previous && total.seconds() >= budget_.min_warm_up_seconds) return;
+    previous = current;
+  }
+}
+
+Turn Sampler::take_turn() {
+  const bool may_be_last = times_.size() + 1 == stopping_.least_trials();
+  if (has_dear_trials() && (may_be_last || can_afford_check())) {
+    with_check([&] { time_turn(/*single_trial=*/true); });
+  } else {
+    if (can_afford_check()) check_untimed();
+    time_turn(/*single_trial=*/false);
+  }
+  seconds_for_checks_ += share_for_checks * turn_seconds_;
+  stopping_.spend(turn_seconds_, times_, has_dear_trials());
+  return turns_.back();
+}
+
+void Sampler::time_turn(bool single_trial) {
+  if (changes_cores_) os::move_to_next_core();
+  CanaryReadings canaries;
+  canaries.read();
+  std::optional<os::Ticker> ticker;
+  if (trial_seconds_ > tick_seconds) ticker.emplace(tick_seconds, [&] { canaries.read(); });
+
+  const Stopwatch turn;
+  while (!single_trial && trial_seconds_ < turn_seconds / 2 && turn.seconds() < lead_in_seconds) {
+    trials_.run(batch_);
+  }
+
+  const std::size_t earlier = times_.size();
+  const double processor_start_ns = os::processor_ns();
+  const Stopwatch timed;
+  do {
+    times_.push_back(trials_.run(batch_));
+  } while (!single_trial && turn.seconds() < turn_seconds && times_.size() != budget_.trials);
+  trial_seconds_ = std::min(trial_seconds_, timed.seconds() / static_cast<double>(times_.size() - earlier));
+  turn_seconds_ = turn.seconds();
+  processor_ns_ += os::processor_ns() - processor_start_ns;
+
+  ticker.reset();
+  canaries.read();
+  turns_.push_back({median(std::span(times_).subspan(earlier)), canaries.mean()});
+  ends_checked_ = false;
+}
+
+void Sampler::forget_turns() {
+  times_ = std::vector<double>();
+  turns_ = std::vector<Turn>();
+  processor_ns_ = 0;
+}
+
+// `trial` runs exactly one.
+void Sampler::with_check(const std::function<void()>& trial) {
+  const Stopwatch poisoning;
+  trials_.poison();
+  check_seconds_ = poisoning.seconds();
+  trial();
+  const Stopwatch checking;
+  trials_.check();
+  check_seconds_ += checking.seconds();
+  seconds_for_checks_ -= check_seconds_;
+  ends_checked_ = true;
+}
+
+// Of one submission, since in a batch the others would cover for one that the driver dropped.
+void Sampler::check_untimed() {
+  with_check([&] { trials_.run(1); });
+  seconds_for_checks_ -= trial_seconds_ / batch_;
+}
+
+bool Sampler::can_afford_check() const {
+  return check_seconds_ + (has_dear_trials() ? 0 : trial_seconds_ / batch_) <= seconds_for_checks_;
+}
+
+Measurement Sampler::finish() {
+  Measurement measurement = {summarize(times_), {}, condensed(turns_, max_stored_turns)};
+  measurement.figures[metric::processor] = processor_ns_ / static_cast<double>(times_.size() * batch_);
+  if (is_drifting(times_)) measurement.remarks["unstable"] = true;
+  forget_turns();  // they are no memory of the driver's
+  measurement.figures[metric::host_memory] = growth_in_bytes(memory_after_warm_up_, os::memory_in_use());
+
+  // A driver that goes wrong now and then can pass a few checks by luck, so more follow while they are cheap.
+  const int needed = batch_ > 1 ? 2 : ends_checked_ ? 0 : 1;
+  seconds_for_checks_ = turn_seconds;
+  for (int done = 0; done < max_spot_checks; ++done) {
+    if (done >= needed && (has_dear_trials() || !can_afford_check())) break;
+    check_untimed();
+  }
+  return measurement;
+}
+
+}  // namespace clgauge

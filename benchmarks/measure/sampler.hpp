@@ -1,0 +1,67 @@
+// A row's trials in turns: which are timed, which are checked, and the canaries beside them.
+#pragma once
+
+#include <functional>
+#include <limits>
+#include <vector>
+
+#include "measure/measurement.hpp"
+#include "measure/stopping.hpp"
+#include "platform/process.hpp"
+
+namespace clgauge {
+
+class Trials {
+ public:
+  virtual ~Trials() = default;
+
+  // In nanoseconds for each of the `batch` submissions.
+  virtual double run(unsigned batch) = 0;
+
+  // A checked trial runs between these two.
+  virtual void poison() = 0;
+  virtual void check() = 0;
+};
+
+// Call warm_up(), then take_turn() as often as you like and with any pauses, then finish().
+class Sampler {
+ public:
+  // `changes_cores` gives each turn another core, so that no one core's luck makes the figure.
+  Sampler(Trials& trials, const Budget& budget, unsigned batch, bool changes_cores);
+
+  void warm_up();
+  Turn take_turn();
+  Measurement finish();
+
+  [[nodiscard]] const Stopping& stopping() const { return stopping_; }
+
+  // Whether one trial outlasts the budget. It has then warmed up all that a trial can, and none is thrown
+  // away.
+  [[nodiscard]] bool has_dear_trials() const;
+
+ private:
+  void run_until_settled();
+  void time_turn(bool single_trial);
+  void forget_turns();
+  void with_check(const std::function<void()>& trial);
+  void check_untimed();
+  [[nodiscard]] bool can_afford_check() const;
+
+  Trials& trials_;
+  Budget budget_;
+  Stopping stopping_;
+  unsigned batch_;
+  bool changes_cores_;
+
+  std::vector<double> times_;
+  std::vector<Turn> turns_;
+  double processor_ns_ = 0;
+  os::MemoryInUse memory_after_warm_up_;
+
+  double trial_seconds_ = std::numeric_limits<double>::infinity();  // in the quickest turn
+  double turn_seconds_ = 0, check_seconds_ = 0;                     // of the latest
+  double seconds_for_checks_ = 0;                                   // saved up by the turns
+  bool ends_checked_ = false;
+};
+
+}  // namespace clgauge

@@ -1,0 +1,52 @@
+// When a row has had enough trials.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <span>
+
+#include "measure/statistics.hpp"
+
+namespace clgauge {
+
+constexpr std::size_t max_trials = 10'000'000;
+
+struct Budget {
+  double seconds = 0.03;
+  std::size_t trials = 0;      // if not 0, exactly this many, however long they take
+  std::size_t min_trials = 2;  // otherwise at least this many
+  double min_warm_up_seconds = 0;
+};
+
+class Stopping {
+ public:
+  explicit Stopping(const Budget& budget) : budget_(budget), seconds_left_(budget.seconds) {}
+
+  // After each turn, with all times so far.
+  void spend(double seconds, std::span<const double> times, bool are_dear) {
+    trials_ = times.size();
+    has_median_ = trials_ >= (are_dear ? 2 : 3);  // of three, one hiccup cannot make the figure
+    seconds_left_ -= seconds;
+    if (seconds_left_ > 0 || has_looked_for_drift_) return;
+    // A row that has not settled gets its budget once more. Its earlier trials stay: they may hold stalls.
+    has_looked_for_drift_ = true;
+    if (is_drifting(times)) seconds_left_ = budget_.seconds;
+  }
+
+  [[nodiscard]] std::size_t least_trials() const {
+    return budget_.trials != 0 ? budget_.trials : budget_.min_trials;
+  }
+  [[nodiscard]] bool has_least() const { return trials_ >= least_trials(); }
+  [[nodiscard]] bool has_enough() const {
+    return has_least() &&
+           (budget_.trials != 0 || (has_median_ && seconds_left_ <= 0) || trials_ >= max_trials);
+  }
+
+ private:
+  Budget budget_;
+  double seconds_left_;
+  std::size_t trials_ = 0;
+  bool has_median_ = false, has_looked_for_drift_ = false;
+};
+
+}  // namespace clgauge

@@ -1,0 +1,144 @@
+#include "measure/trials.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <csignal>
+#include <utility>
+
+#include "support/stopwatch.hpp"
+
+namespace clgauge {
+namespace {
+
+// A second or two of single steps. A call that takes more counts as this many.
+constexpr std::uint64_t max_instructions = 300'000;
+
+volatile std::sig_atomic_t interrupted = 0;
+
+}  // namespace
+
+void WorkloadTrials::open(const Row& row, Device* device) {
+  row_ = &row;
+  device_ = device;
+  workload_ = row.variant->make();
+  workload_->attach(row, device, state_);
+
+  if (device != nullptr) device->begin_row();
+  workload_->prepare();
+  if (row.cold) prepare_eviction();
+  if (device != nullptr) device->release_earlier_programs();
+  first_wall_ns_ = run_on_wall_clock(1);
+}
+
+bool WorkloadTrials::needs_device_clock() const {
+  return row_->clock == Clock::device && !workload_->own_time_ns();
+}
+
+void WorkloadTrials::use(const DeviceClock& clock) {
+  // Such a row is about the timestamps themselves, so no other clock can stand in.
+  const bool is_of_stamps = row_->variant->stamps.has_value();
+  if (is_of_stamps && clock.fault()) {
+    if (device_->info().timer_resolution_ns == 0) throw Unsupported("the device has no timer");
+    throw Failure("{}", *clock.fault());
+  }
+  timer_fault_ = is_of_stamps || clock.fault() ? clock.fault() : fault_in_own_spans(clock);
+  if (!timer_fault_) clock_ = &clock;
+}
+
+// A busy host can only add to the wall time, so one trial that agrees settles it.
+std::optional<std::string> WorkloadTrials::fault_in_own_spans(const DeviceClock& clock) {
+  const Stopwatch total;
+  double wall_ns = first_wall_ns_;
+  for (int tries = 1;; ++tries) {
+    const BothClocks trial = {span_ns(state_.events), wall_ns};
+    if (!clock.is_too_short(trial, state_.submitted)) return std::nullopt;
+    if (tries >= 50 || (tries >= 4 && total.seconds() > 1)) return trial.disagreement();
+    wall_ns = run_on_wall_clock(batch_size());
+  }
+}
+
+double WorkloadTrials::run(unsigned batch) {
+  const double wall_ns = run_on_wall_clock(batch);
+  if (clock_ == nullptr) return workload_->own_time_ns().value_or(wall_ns) / batch;
+  const BothClocks trial = {span_ns(state_.events, row_->variant->stamps.value_or(Stamps())), wall_ns};
+  if (clock_->is_too_long(trial)) throw Failure("{}", trial.disagreement());
+  return trial.device_ns / batch;
+}
+
+double WorkloadTrials::run_on_wall_clock(unsigned batch) {
+  const Ending ending = row_->is_host() ? Ending::on_return : row_->variant->ending;
+  begin_trial();
+  const Stopwatch wall;
+  while (state_.submitted < batch) {
+    ++state_.submitted;
+    // Events within a batch would only slow it.
+    state_.wants_events =
+        row_->clock == Clock::device && (state_.submitted == 1 || state_.submitted == batch);
+    workload_->submit();
+  }
+  if (ending == Ending::after_wait) workload_->wait();
+  const double nanoseconds = wall.nanoseconds();
+  end_trial();
+  return nanoseconds;
+}
+
+std::optional<std::uint64_t> WorkloadTrials::count_instructions() {
+  begin_trial();
+  state_.submitted = 1;
+  const auto count = os::count_instructions([&] { workload_->submit(); }, max_instructions);
+  end_trial();
+  return count;
+}
+
+void WorkloadTrials::begin_trial() {
+  if (interrupted != 0) throw Interrupted();
+  state_.submitted = 0;
+  state_.is_checked = std::exchange(is_poisoned_, false);
+  state_.events.clear();
+  workload_->before_trial();
+  if (row_->cold) {
+    eviction_.enqueue(device_->queue(row_->clock));
+    device_->queue(row_->clock).finish();
+  }
+}
+
+void WorkloadTrials::end_trial() {
+  if (row_->variant->ending == Ending::before_wait) workload_->wait();
+  state_.since_poison += state_.submitted;
+  workload_->after_trial();
+}
+
+void WorkloadTrials::poison() {
+  workload_->poison();
+  state_.since_poison = 0;
+  is_poisoned_ = true;
+}
+
+// From the declared work and not from a trial, so that every process and every driver runs the same batch.
+unsigned WorkloadTrials::batch_size() const {
+  const Work& work = workload_->work();
+  if (row_->clock == Clock::wall || row_->cold || work.is_slow || work.bytes + work.items == 0) return 1;
+  const double bytes_per_ns = device_->info().by_shape(2000.0, 50.0);
+  const double items_per_ns = device_->info().by_shape(4000.0, 50.0);
+  const double nominal_ns = std::max(static_cast<double>(work.bytes) / bytes_per_ns,
+                                     static_cast<double>(work.items) / items_per_ns);
+  const double wanted_span_ns = 1e6;
+  return std::bit_floor(static_cast<unsigned>(std::clamp(wanted_span_ns / nominal_ns, 1.0, 32.0)));
+}
+
+void WorkloadTrials::prepare_eviction() {
+  eviction_data_ = Array<cl_uint>(*device_, overflowing(device_->info().cache_bytes) / sizeof(cl_uint));
+  eviction_data_.generate([](auto i) { return i; });  // distinct, since a GPU may compress constant data
+  const unsigned width = device_->natural_width();
+  const cl::Kernel kernel = device_->kernel("evict.cl", "evict", device_->shape_options(width));
+  eviction_ = Tiles(*device_, kernel, eviction_data_.size(), width, 4).launch(kernel, eviction_data_);
+}
+
+void stop_trials_on_interrupt() {
+  std::signal(SIGINT, [](int signal) {
+    interrupted = 1;
+    std::signal(signal, SIG_DFL);
+  });
+}
+
+}  // namespace clgauge

@@ -1,0 +1,100 @@
+#include "opencl/device.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "opencl/programs.hpp"
+#include "platform/os.hpp"
+#include "support/chunks.hpp"
+#include "support/errors.hpp"
+#include "support/units.hpp"
+
+namespace clgauge {
+namespace {
+
+double require_fit(std::uint64_t bytes, std::uint64_t capacity, const char* owner) {
+  // The driver and the system need the rest.
+  if (bytes > capacity / 8 * 7) {
+    throw Unsupported("needs {} of the {}'s {} of memory", format_bytes(bytes), owner,
+                      format_bytes(capacity));
+  }
+  return static_cast<double>(bytes) / static_cast<double>(capacity);
+}
+
+}  // namespace
+
+PinnedMemory::PinnedMemory(const cl::CommandQueue& queue, std::size_t bytes)
+    : queue_(queue),
+      buffer_(queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes),
+      mapped_(queue.enqueueMapBuffer(buffer_, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes)) {}
+
+PinnedMemory::~PinnedMemory() {
+  clEnqueueUnmapMemObject(queue_(), buffer_(), mapped_, 0, nullptr, nullptr);
+  drain(queue_);
+}
+
+Device::Device(DeviceInfo info)
+    : info_(std::move(info)),
+      context_(info_.handle),
+      plain_queue_(context_, info_.handle),
+      profiling_queue_(context_, info_.handle, CL_QUEUE_PROFILING_ENABLE),
+      staging_(plain_queue_, chunk_bytes * worker_count()) {}
+
+cl::CommandQueue Device::extra_queue(cl_command_queue_properties properties) {
+  has_had_extra_queue_ = true;
+  return {context_, info_.handle, properties};
+}
+
+std::string Device::shape_options(unsigned width) const {
+  return fmt::format("-DWIDTH={} -DCPU_SHAPE={}", width, info_.by_shape(0, 1));
+}
+
+cl::Kernel Device::kernel(const std::string& file, const std::string& name, const std::string& options) {
+  const std::string key = file + " " + options;
+  programs_.insert(earlier_programs_.extract(key));
+  cl::Program& program = programs_[key];
+  if (program() == nullptr) program = build_source(context_, kernel_source(file), options);
+  return {program, name.c_str()};
+}
+
+void Device::begin_row() { earlier_programs_.merge(programs_); }
+
+cl::Buffer Device::buffer(std::uint64_t bytes, cl_mem_flags flags) const {
+  if (bytes > info_.max_allocation_bytes) {
+    throw Unsupported("needs a buffer of {}, past the device's allocation limit of {}", format_bytes(bytes),
+                      format_bytes(info_.max_allocation_bytes));
+  }
+  return {context_, flags, static_cast<std::size_t>(bytes)};
+}
+
+cl::Buffer Device::host_buffer(std::size_t bytes) const {
+  if (!info_.has("cl_nv_create_buffer")) return buffer(bytes, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR);
+
+  // NVIDIA keeps such a buffer on the device and copies it at each map, unless asked through its extension.
+  constexpr cl_bitfield location_host = 1;
+  using Create = cl_mem(CL_API_CALL*)(cl_context, cl_mem_flags, cl_bitfield, std::size_t, void*, cl_int*);
+  const auto create = reinterpret_cast<Create>(clGetExtensionFunctionAddressForPlatform(
+      cl::Platform(info_.handle.getInfo<CL_DEVICE_PLATFORM>())(), "clCreateBufferNV"));
+  if (create == nullptr) throw Failure("the driver lists cl_nv_create_buffer, but lacks its function");
+  cl_int status = CL_SUCCESS;
+  cl::Buffer placed(create(context_(), CL_MEM_READ_WRITE, location_host, bytes, nullptr, &status));
+  check_status(status, "clCreateBufferNV");
+  return placed;
+}
+
+std::size_t Device::group_limit(const cl::Kernel& kernel) const {
+  return std::min(kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(info_.handle),
+                  info_.handle.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().front());
+}
+
+double require_memory(const DeviceInfo& device, std::uint64_t bytes) {
+  const double share = require_fit(bytes, device.memory_bytes, "device");
+  return device.shares_host_memory ? std::max(share, require_host_memory(bytes)) : share;
+}
+
+double require_host_memory(std::uint64_t bytes) {
+  return require_fit(bytes, os::machine().memory_bytes, "host");
+}
+
+}  // namespace clgauge

@@ -1,0 +1,106 @@
+#include "opencl/drivers.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <random>
+
+#include "platform/os.hpp"
+#include "support/errors.hpp"
+#include "support/stopwatch.hpp"
+
+namespace clgauge {
+namespace fs = std::filesystem;
+namespace {
+
+std::vector<cl::Device> devices_of(const cl::Platform& platform) {
+  std::vector<cl::Device> devices;
+  try {
+    platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
+  } catch (const cl::Error&) {
+    return {};  // failed_drivers() names it
+  }
+  return devices;
+}
+
+// Repeats the loader's steps, and throws at the first that fails.
+void probe(const std::string& library) {
+  using Lookup = void*(CL_API_CALL*)(const char*);
+  const auto lookup = reinterpret_cast<Lookup>(os::load_symbol(library, "clGetExtensionFunctionAddress"));
+  const auto list = reinterpret_cast<decltype(&clGetPlatformIDs)>(lookup("clIcdGetPlatformIDsKHR"));
+  if (list == nullptr) throw Failure("it is no installable OpenCL driver");
+
+  cl_platform_id first = nullptr;
+  if (list(1, &first, nullptr) != CL_SUCCESS || first == nullptr) {
+    throw Failure("it offers no platform; is its kernel module loaded, and of the same version?");
+  }
+  const auto& loaded = platforms().all;
+  const auto platform =
+      std::find_if(loaded.begin(), loaded.end(), [&](const auto& p) { return p() == first; });
+  if (platform == loaded.end()) throw Failure("the ICD loader passed it over");
+  if (devices_of(*platform).empty()) throw Failure("it finds no device");
+}
+
+}  // namespace
+
+const Platforms& platforms() {
+  static const Platforms found = [] {
+    const Stopwatch query;
+    cl_uint available = 0;
+    const cl_int status = clGetPlatformIDs(0, nullptr, &available);
+    Platforms result{.all = {}, .first_query_ns = query.nanoseconds()};
+    if (status == CL_SUCCESS && available != 0) cl::Platform::get(&result.all);
+    return result;
+  }();
+  return found;
+}
+
+std::vector<DeviceInfo> all_devices() {
+  std::vector<DeviceInfo> devices;
+  for (const auto& platform : platforms().all) {
+    for (const auto& device : devices_of(platform)) devices.push_back(inspect(device));
+  }
+  return devices;
+}
+
+std::vector<std::string> failed_drivers() {
+  std::vector<std::string> failures;
+  for (const auto& library : os::registered_drivers()) {
+    try {
+      probe(library);
+    } catch (const std::runtime_error& error) {
+      failures.push_back(fmt::format("driver {} failed to load: {}", library, error.what()));
+    }
+  }
+  return failures;
+}
+
+fs::path driver_library(const DeviceInfo& device) {
+  // Under cl_khr_icd, every object starts with its driver's table of functions; entry 1 is clGetPlatformInfo.
+  const cl::Platform platform(device.handle.getInfo<CL_DEVICE_PLATFORM>());
+  if (platform.getInfo<CL_PLATFORM_EXTENSIONS>().find("cl_khr_icd") == std::string::npos) {
+    return os::library_holding(reinterpret_cast<const void*>(&clGetPlatformInfo));
+  }
+  return os::library_holding((*reinterpret_cast<void* const* const*>(platform()))[1]);
+}
+
+KernelCache::KernelCache(const fs::path& folder) {
+  if (folder.empty()) {
+    std::random_device random;
+    temporary_ = fs::temp_directory_path() / fmt::format("clgauge-{:08x}{:08x}", random(), random());
+  }
+  const fs::path cache = folder.empty() ? temporary_ : fs::absolute(folder);
+  fs::create_directories(cache);
+  if (folder.empty()) fs::permissions(cache, fs::perms::owner_all);
+  for (const char* variable : {"POCL_CACHE_DIR", "CUDA_CACHE_PATH", "NEO_CACHE_DIR", "cl_cache_dir",
+                               "MESA_SHADER_CACHE_DIR", "AMD_COMGR_CACHE_DIR"}) {
+    os::set_environment(variable, cache.string());
+  }
+}
+
+KernelCache::~KernelCache() {
+  std::error_code ignored;
+  if (!temporary_.empty()) fs::remove_all(temporary_, ignored);
+}
+
+}  // namespace clgauge

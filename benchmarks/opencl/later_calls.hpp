@@ -1,0 +1,19 @@
+// Calls that came after OpenCL 1.2. They are looked up at run time, so that bench starts with any loader.
+#pragma once
+
+#include "opencl/opencl.hpp"
+#include "platform/os.hpp"
+#include "support/errors.hpp"
+
+namespace clgauge {
+
+template <typename Function>
+Function* later_call(const char* name) {
+  void* address = os::loaded_symbol(name);
+  if (address == nullptr) throw Unsupported("the OpenCL loader lacks {}", name);
+  return reinterpret_cast<Function*>(address);
+}
+
+}  // namespace clgauge
+
+#define LATER_CALL(name) ::clgauge::later_call<decltype(::name)>(#name)

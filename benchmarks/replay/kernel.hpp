@@ -1,0 +1,22 @@
+// The user's own kernels: --kernel=FILE.
+#pragma once
+
+#include <deque>
+
+#include "measure/family.hpp"
+#include "replay/settings.hpp"
+
+namespace clgauge::replay {
+
+struct Request {
+  std::vector<std::string> files;
+  KernelSettings flags;
+  std::filesystem::path save_binary;
+};
+
+// A family `kernel/<name>` for each --kernel, and the work of --save_binary. Throws UsageError, also if
+// that file or one of `outputs` is among those that a kernel is read from.
+std::deque<Family> families(const Request& request, std::vector<std::filesystem::path> outputs,
+                            const DeviceInfo& device);
+
+}  // namespace clgauge::replay

@@ -1,0 +1,38 @@
+# The library `engine`: benchmarks/ from support/ to measure/, the embedded kernels, and all that they depend on.
+find_package(OpenCL REQUIRED)
+find_package(benchmark 1.7.1 REQUIRED)
+find_package(Boost CONFIG REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(Threads REQUIRED)
+find_path(xxhash_folder xxhash.h REQUIRED)
+
+include(${CMAKE_CURRENT_LIST_DIR}/Kernels.cmake)
+
+string(TOLOWER ${CMAKE_SYSTEM_NAME} system)
+if(NOT EXISTS ${PROJECT_SOURCE_DIR}/benchmarks/platform/${system})
+  message(FATAL_ERROR "No port to ${CMAKE_SYSTEM_NAME} yet: it needs benchmarks/platform/${system}/")
+endif()
+file(GLOB engine_sources CONFIGURE_DEPENDS benchmarks/support/*.cpp benchmarks/platform/${system}/*.cpp
+                                           benchmarks/opencl/*.cpp benchmarks/measure/*.cpp)
+
+add_library(engine STATIC ${engine_sources} ${embedded_files_source})
+target_include_directories(engine PUBLIC benchmarks PRIVATE ${xxhash_folder})
+target_link_libraries(engine PUBLIC OpenCL::OpenCL benchmark::benchmark Boost::headers CLI11::CLI11 fmt::fmt
+                                     nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
+target_precompile_headers(engine PRIVATE <opencl/opencl.hpp> <fmt/format.h>
+                                          <algorithm> <filesystem> <map> <sstream>)
+target_compile_options(engine PUBLIC "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-Wall;-Wextra>")
+
+# How to ask Google Benchmark for a single iteration without changing a row's name.
+if(benchmark_VERSION VERSION_LESS 1.8)
+  set(one_iteration 1e-9)
+else()
+  set(one_iteration 1x)
+endif()
+target_compile_definitions(engine PUBLIC CLGAUGE_VERSION="${PROJECT_VERSION}"
+                                          CLGAUGE_ONE_ITERATION="${one_iteration}")
+# The canaries are the same loops in every build type.
+set_source_files_properties(benchmarks/measure/canaries.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+                            COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O2>")
