@@ -1,147 +1,127 @@
-"""Records what verdict_rates.py needs to say how often verdicts are false, and what slow-down they see.
+"""How often `clgauge ab` sees a driver that is really slowed, and what that costs.
 
-    python scripts/targets/verdicts.py unchanged DIR --seconds 270
-    python scripts/targets/verdicts.py slowed DIR --seconds 60
-    python scripts/targets/verdicts.py ab DIR --trials 4 --budget 20
+    python scripts/targets/verdicts.py --percent 1 --budget 20 --threshold 0.5 --filter launch/roundtrip/
+    python scripts/targets/verdicts.py --percent 3 --budget 600 --trials 1
+    python scripts/targets/verdicts.py --percent 0 --trials 40 --budget 20 --filter ^launch/
 
-Each measures a subset of the rows, unless flags for bench follow `--`.
-Slow-downs come from the fault driver beside `bench`, through which the unslowed side then passes too.
+Both sides load the fault driver beside `bench`, around the same real driver, and the new side delays every
+launch. With 0%, each exit 1 is a false alarm.
 """
 
-import os
-import shutil
+import json
+import math
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
 import time
-from collections.abc import Mapping
-from enum import Enum
+from collections import Counter
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
-from verdict_rates import scaled
 
-from clgauge.model.comparison import Comparison, compare
-from clgauge.record.bench import Bench, find_bench
-from clgauge.record.drivers import Driver, find_driver
-from clgauge.record.interleaving import both_sides, interleave
-from clgauge.record.options import DEFAULT_TIMEOUT, BenchFlags
-from clgauge.record.rounds import shuffled
-from clgauge.record.store import Store, new_run_id
-from clgauge.record.workspace import Workspace, open_workspace
-from clgauge.results.reading import Process
+from clgauge.record.bench import find_bench
+from clgauge.record.drivers import find_driver
+from clgauge.record.options import BenchFlags
+from clgauge.record.store import new_run_id
+from clgauge.results.names import is_control
+from clgauge.units import format_change
 
-
-class Device(str, Enum):
-    gpu = "gpu"
-    cpu = "cpu"
+# The rows that time nothing but launches and the wait for them. Others bear a part of the delay, or none.
+SLOWED_ROWS = re.compile(
+    r"(compute|count|memory|ndrange|pi|vector_add)/(?!from_scratch/)"
+    r"|launch/(roundtrip|driver_local_size|wait_event|queued_to_start|start_to_end|batch|switch_kernels"
+    r"|event_chain|out_of_order|four_queues|soak|svm)/"
+)
 
 
-Percent = Annotated[str, typer.Option(help="The slow-down, as the fault driver's CLFAULT_PERCENT.")]
+@dataclass(frozen=True)
+class Trial:
+    exit_code: int
+    seconds: float
+    processes: int
+    rows: list[dict[str, Any]]  # the slowed ones that were timed
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, help=__doc__)
+    @property
+    def seen(self) -> int:
+        return sum(row["verdict"] == "slower" for row in self.rows)
 
+    @property
+    def ratio(self) -> float:
+        return float(statistics.median(row["ratio"] for row in self.rows))
 
-def subset(device: Device) -> list[str]:
-    """Launch-bound rows, a library's, large kernels and a control: each kind, at little cost a process."""
-    small, elements, terms = (2**20, 2**26, 2**32) if device == Device.gpu else (2**20, 2**22, 2**24)
-    rows = [
-        "launch/(roundtrip|start_to_end|batch)/.*",
-        f"count/(boost|tuned|host)/wall/n:{small}",
-        f"vector_add/tuned/device/n:{elements}",
-        f"pi/tuned/(wall|device)/n:{terms}",
-    ]
-    return [
-        f"--device={device.value}",
-        f"--sizes={small},{elements},{terms}",
-        f"--benchmark_filter=^({'|'.join(rows)})$",
-    ]
-
-
-def real_driver(workspace: Workspace) -> Driver:
-    """The one that `bench` picks."""
-    bench = Bench(workspace.flags, {}, workspace.timeout, workspace.scratch)
-    start = bench.measure(bench.list_rows()[:1], lambda _: None).start
-    assert start
-    return find_driver(Path(start["driver_library"]))
+    @property
+    def detectable(self) -> float:
+        return float(statistics.median(row["detectable"] or math.inf for row in self.rows))
 
 
-def wrapped_drivers(workspace: Workspace, percent: str) -> dict[str, Driver]:
-    """Two copies of the fault driver around the real one. The second is slower."""
-    real = real_driver(workspace).path
-    os.environ.update(CLFAULT_REAL=str(real), CLFAULT="delay", CLFAULT_PERCENT_slowed=percent)
-    wrapper = find_bench().with_name("libfault_driver.so")
-    copies = [shutil.copy(wrapper, workspace.scratch / name) for name in ("wrapped.so", "slowed.so")]
-    return {copy.stem: find_driver(copy) for copy in map(Path, copies)}
-
-
-def take_turns(
-    workspace: Workspace, drivers: Mapping[str, Driver | None], folder: Path, deadline: float
-) -> None:
-    recorders = [
-        workspace.recorder(Store(new_run_id(), folder / name), driver, {}) for name, driver in drivers.items()
-    ]
-    while (left := deadline - time.monotonic()) > 0:
-        for recorder in recorders:
-            recorder.record_round(shuffled(recorder.rows), f"{left:.0f} s left")
-
-
-@app.command()
-def unchanged(
-    folder: Path, flags: BenchFlags = None, device: Device = Device.gpu, seconds: float = 270
-) -> None:
-    """One long sequence of processes on the real driver, into FOLDER/unchanged."""
-    with open_workspace(flags or subset(device), DEFAULT_TIMEOUT) as workspace:
-        take_turns(workspace, {"unchanged": None}, folder, time.monotonic() + seconds)
-
-
-@app.command()
-def slowed(
-    folder: Path,
+def main(
     flags: BenchFlags = None,
-    device: Device = Device.gpu,
-    seconds: float = 60,
-    percent: Percent = "3,empty=5",
-) -> None:
-    """Unslowed and slowed processes in turn, into FOLDER/wrapped and FOLDER/slowed."""
-    deadline = time.monotonic() + seconds
-    with open_workspace(flags or subset(device), DEFAULT_TIMEOUT) as workspace:
-        take_turns(workspace, wrapped_drivers(workspace, percent), folder, deadline)
-
-
-@app.command()
-def ab(
-    folder: Path,
-    flags: BenchFlags = None,
-    device: Device = Device.gpu,
+    driver: Annotated[
+        str, typer.Option(help="The real driver: its library, .icd file or prefix.")
+    ] = "/etc/OpenCL/vendors/pocl.icd",
+    percent: Annotated[float, typer.Option(help="The slow-down.")] = 2,
+    budget: Annotated[float, typer.Option(help="Seconds for each trial.")] = 30,
+    threshold: Annotated[float, typer.Option(help="As for ab.")] = 0.5,
     trials: int = 10,
-    budget: float = 120,
-    percent: Percent = "0",
-    scale: Annotated[
-        bool, typer.Option(help="Multiply the new side's times, and use no fault driver.")
-    ] = False,
-    until: Annotated[str, typer.Option(metavar="ROW", help="End a trial once this row is slower.")] = "",
+    filter: Annotated[str, typer.Option(help="The rows, as --benchmark_filter. Default: all.")] = "",
+    out: Annotated[Path | None, typer.Option(help="Keep each trial's files and verdicts here.")] = None,
 ) -> None:
-    """Repeats `clgauge ab`, into FOLDER/ab-PERCENT/TRIAL. With 0%, the real driver is on both sides.
+    real = find_driver(driver)
+    if real is None or len(real.libraries) != 1:
+        raise typer.BadParameter("the fault driver wraps one library", param_hint="--driver")
+    wrapper = str(find_bench().with_name("libfault_driver.so"))
+    arguments = [wrapper, wrapper, f"--budget={budget}", f"--threshold={threshold}"]
+    for side, delay in (("old", 0), ("new", percent)):
+        settings = [f"CLFAULT_REAL={real.libraries[0]}", "CLFAULT=delay", f"CLFAULT_PERCENT={delay:.3f}"]
+        arguments += [f"--{side}-env={setting}" for setting in settings]
+    arguments += ["--", *([f"--benchmark_filter={filter}"] if filter else []), *(flags or [])]
 
-    On a CPU device the fault driver's delay lets the workers fall asleep, which slows launches further.
-    --scale gives the exact percentage.
-    """
-    factor = 1 + float(percent) / 100 if scale else 1
-    folder /= f"ab-scaled-{percent}" if scale else f"ab-{percent}"
+    done = []
+    with tempfile.TemporaryDirectory() as scratch:
+        for number in range(1, trials + 1):
+            done.append(run_trial(arguments, (out or Path(scratch)) / new_run_id()))
+            print(f"trial {number}: {describe(done[-1:])}", flush=True)
+    print(f"slowed by {percent:g}%, {trials} trials: {describe(done)}")
 
-    def judge(old: list[Process], new: list[Process]) -> Comparison:
-        return compare(old, [scaled(process, factor, factor) for process in new])
 
-    with open_workspace(flags or subset(device), DEFAULT_TIMEOUT) as workspace:
-        if scale or percent == "0":
-            drivers = [real_driver(workspace)] * 2
-        else:
-            drivers = list(wrapped_drivers(workspace, percent).values())
-        for _ in range(trials):
-            sides = both_sides(workspace, drivers, folder / new_run_id())
-            for comparison in interleave(sides, budget, judge):
-                if any(row.name == until and row.verdict == "slower" for row in comparison.rows):
-                    break
+def run_trial(arguments: list[str], folder: Path) -> Trial:
+    command = [sys.executable, "-m", "clgauge", "ab", "--format=json", f"--out={folder}", *arguments]
+    began = time.monotonic()
+    ab = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
+    seconds = time.monotonic() - began
+    if not ab.stdout:
+        sys.exit(ab.stderr)
+    (folder / "verdicts.txt").write_text(ab.stdout, encoding="utf-8")  # not .json, which would be a result
+    rows = [
+        row
+        for row in json.loads(ab.stdout)["rows"]
+        if row["ratio"] and SLOWED_ROWS.match(row["name"]) and not is_control(row["name"])
+    ]
+    if not rows:
+        sys.exit(f"no row that the fault driver slows was timed\n{ab.stderr}")
+    return Trial(ab.returncode, seconds, len(list(folder.glob("*/*.json"))), rows)
+
+
+def describe(trials: list[Trial]) -> str:
+    """Counts are sums over the trials, and all else is of the median trial."""
+    seen, rows = sum(trial.seen for trial in trials), sum(len(trial.rows) for trial in trials)
+    exits = sorted(Counter(trial.exit_code for trial in trials).items())
+    seconds = [trial.seconds for trial in trials]
+    return "; ".join(
+        [
+            f"seen in {seen} of {rows} slowed rows ({seen / rows:.0%})",
+            ", ".join(f"exit {code} in {count}" for code, count in exits),
+            f"{statistics.median(seconds):.1f} s, at most {max(seconds):.1f} s",
+            f"{statistics.median(trial.processes for trial in trials):g} processes",
+            f"the median row measured {format_change(statistics.median(trial.ratio for trial in trials))}",
+            f"detectable {format_change(statistics.median(trial.detectable for trial in trials))}",
+        ]
+    )
 
 
 if __name__ == "__main__":
-    app()
+    typer.run(main)

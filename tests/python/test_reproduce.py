@@ -1,9 +1,15 @@
 """The command that `compare` prints, run by a shell against the real `bench`."""
 
 import json
+import os
+from unittest.mock import patch
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from clgauge.model.reproduce import assignment
+from clgauge.record.privacy import recorded_value
 from in_process import command
 from programs import execute, strict_json
 
@@ -31,3 +37,53 @@ def test_the_command_measures_that_row_alone_and_as_before(bench, tmp_path, kern
     assert [row["name"] for row in again["benchmarks"]] == [name]
     assert again["context"]["opencl.device_id"] == old.context["opencl.device_id"]
     assert {flag for flag in flags if flag.startswith("--trials")} <= {*again["context"]["clgauge.arguments"]}
+
+
+def value_in_a_shell(name, recorded, env):
+    return execute("sh", "-c", f"{assignment(name, recorded)} printenv {name}", env=env).stdout[:-1]
+
+
+@settings(max_examples=60, deadline=None, derandomize=True)
+@given(
+    st.lists(
+        st.sampled_from(
+            [
+                "/home/an n",
+                "/home/an n2",
+                "/",
+                ":",
+                " ",
+                "'",
+                '"',
+                "\\",
+                "\n",
+                "~",
+                "$PATH",
+                "$HOMER",
+                "$(id)",
+                "`id`",
+                "${PATH:+:$PATH}",
+            ]
+        )
+    ).map("".join)
+)
+def test_a_recorded_setting_comes_back_as_it_was_and_its_text_stays_text(value):
+    with patch.dict(os.environ, HOME="/home/an n"):
+        recorded = recorded_value("SETTING", value)
+        assert value_in_a_shell("SETTING", recorded, {}) == value
+    assert "/home/an n/" not in recorded
+
+
+@pytest.mark.parametrize(("there", "expected"), [("/theirs", "/opt/lib:/theirs"), ("", "/opt/lib")])
+def test_a_search_path_goes_on_with_that_of_whoever_reproduces(monkeypatch, there, expected):
+    monkeypatch.setenv("SEARCH", "/mine")
+    recorded = recorded_value("SEARCH", "/opt/lib:/mine")
+
+    assert value_in_a_shell("SEARCH", recorded, {"SEARCH": there}) == expected
+
+
+def test_a_secret_comes_from_the_environment_of_whoever_reproduces():
+    assert (
+        value_in_a_shell("API_TOKEN", recorded_value("API_TOKEN", "mine"), {"API_TOKEN": "theirs"})
+        == "theirs"
+    )

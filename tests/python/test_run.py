@@ -4,10 +4,7 @@ import json
 import os
 import pty
 import re
-import resource
-import signal
 import subprocess
-import time
 
 import pytest
 
@@ -21,23 +18,8 @@ from programs import (
     faulty,
     only_driver,
     pocl_library,
-    strict_json,
 )
-
-ROUNDTRIP = "launch/roundtrip/wall"
-COUNT = "count/tuned/wall/n:1000"
-BRIEF = ["--sizes=1000", "--trials=3", "--benchmark_min_time=0"]
-HOST_ROWS = ["--benchmark_filter=/host/", *BRIEF]  # need no compiler, so they are quick
-THREE_ROWS = [f"--benchmark_filter=^{ROUNDTRIP}|^count/(tuned|host)/wall", *BRIEF]
-
-
-def statuses(folder):
-    """Each row's status in every process that holds it."""
-    found = {}
-    for process in read_results(folder):
-        for row in process.rows.values():
-            found.setdefault(row.name, []).append((row.status, row.message))
-    return found
+from recordings import BRIEF, COUNT, HOST_ROWS, ROUNDTRIP, THREE_ROWS, statuses
 
 
 def test_each_round_is_a_fresh_process_in_another_order(clgauge, tmp_path):
@@ -136,44 +118,30 @@ def test_a_driver_replaced_during_the_run_stops_it(clgauge, tmp_path, wrapped_be
 
     assert done.returncode == 1
     assert "the device or driver changed during the run" in done.stderr
-    assert len(read_results(tmp_path / "out")) == 1
+    worked, failed = read_results(tmp_path / "out")
+    assert (failed.rows["bench/exit"].status, "bench/exit" in worked.rows) == ("failed", False)
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
-def test_an_interrupt_leaves_whole_files_and_nothing_else(tmp_path, stop):
-    out, scratch = tmp_path / "out", tmp_path / "scratch"
-    scratch.mkdir()
-    command = [*CLGAUGE, "run", "--rounds=10000", f"--out={out}", "--", *HOST_ROWS]
-    env = environment({"TMPDIR": str(scratch)})
-    with subprocess.Popen(command, env=env, stderr=subprocess.DEVNULL, start_new_session=True) as run:
-        while run.poll() is None and len(list(out.glob("*.json"))) < 2:
-            time.sleep(0.02)
-        os.killpg(run.pid, stop)
-
-    assert run.returncode == 130
-    assert all(strict_json(path)["benchmarks"] for path in out.iterdir())
-    assert not list(scratch.iterdir())
-    with pytest.raises(ProcessLookupError):
-        os.killpg(run.pid, 0)
-
-
-@pytest.mark.parametrize("full_for_bench", [False, True])
-def test_a_full_disk_leaves_no_partial_file_and_blames_no_row(
-    clgauge, tmp_path, wrapped_bench, full_for_bench
+@pytest.mark.parametrize(
+    ("later", "message"),
+    [
+        ("CLFAULT=crash_on_load", "SIGSEGV"),
+        ("OCL_ICD_VENDORS=/gone.so OCL_ICD_FILENAMES=/gone.so", "exited with 2"),
+    ],
+)
+def test_a_driver_that_stops_loading_leaves_a_folder_that_fails_the_gate(
+    clgauge, wrapped_bench, later, message
 ):
-    def allow_only_small_files():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (3000, resource.RLIM_INFINITY))
+    rows = [f"--benchmark_filter=^{ROUNDTRIP}", *BRIEF]
+    clgauge("run", "--rounds=2", "--out=old", "--", *rows, env=faulty() | wrapped_bench())
+    failing = wrapped_bench(f"[ -e new/*-002.json ] && export {later}")
 
-    bench = wrapped_bench("trap '' XFSZ" if full_for_bench else "ulimit -f unlimited")
+    done = clgauge("run", "--rounds=3", "--out=new", "--", *rows, env=faulty() | failing)
 
-    flags = [*HOST_ROWS, "--sizes=1,2,3,4,5"]
-    done = clgauge(
-        "run", "--rounds=1", "--out=out", "--", *flags, env=bench, preexec_fn=allow_only_small_files
-    )
-
-    assert done.returncode == 2
-    assert "cannot write" in done.stderr
-    assert not list((tmp_path / "out").iterdir())
+    gate = clgauge("compare", "old", "new", "--format=json")
+    worst = json.loads(gate.stdout)["rows"][0]
+    assert (done.returncode, gate.returncode, worst["verdict"]) == (1, 1, "broken")
+    assert message in worst["reason"]
 
 
 def test_on_a_terminal_the_bar_names_the_row_that_hangs(tmp_path):

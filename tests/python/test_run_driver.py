@@ -3,6 +3,7 @@
 CLGAUGE_TEST_PREFIXES may list conda prefixes with drivers, separated as in PATH.
 """
 
+import json
 import os
 import shutil
 from pathlib import Path
@@ -10,9 +11,10 @@ from pathlib import Path
 import pytest
 
 from clgauge.errors import InputError
+from clgauge.model.reproduce import reproduce_command
 from clgauge.record.drivers import find_driver
 from clgauge.results.reading import read_results
-from programs import BENCH, FAULT_DRIVER, POCL, execute, pocl_library
+from programs import BENCH, FAULT_DRIVER, POCL, execute, faulty, pocl_library
 
 PREFIXES = [
     Path(prefix) for prefix in os.environ.get("CLGAUGE_TEST_PREFIXES", "").split(os.pathsep) if prefix
@@ -59,6 +61,24 @@ def test_each_form_loads_that_driver(clgauge, tmp_path, loader, prefix, form):
     assert (again.returncode, again.stdout.count("(cpu)")) == (0, 1)
 
 
+def test_files_hold_no_home_and_no_search_path_and_still_reproduce(clgauge, tmp_path, loader, prefix):
+    env = loader | {"HOME": str(tmp_path), "LD_LIBRARY_PATH": "/secret/project/lib"}
+
+    process = recorded(clgauge, tmp_path / "out", prefix, env)
+
+    assert str(tmp_path) not in process.path.read_text()
+    assert "secret" not in process.path.read_text()
+    command = reproduce_command(next(iter(process.rows)), [process])
+    again = execute("sh", "-c", f"{command} --benchmark_format=json", env=env)
+    assert json.loads(again.stdout)["context"]["opencl.driver_library"] == "libmine.so"
+
+
+def test_system_is_whatever_the_loader_finds(clgauge, tmp_path):
+    process = recorded(clgauge, tmp_path / "out", "system", faulty())
+
+    assert process.text("opencl.driver_library") == FAULT_DRIVER.name
+
+
 def test_a_folder_may_hold_several_drivers(clgauge, tmp_path, loader, prefix):
     (prefix / "etc/OpenCL/vendors/gone.icd").write_text("libgone.so\n")
 
@@ -70,7 +90,7 @@ def test_a_folder_may_hold_several_drivers(clgauge, tmp_path, loader, prefix):
 @pytest.mark.parametrize("installed", PREFIXES, ids=lambda path: path.name)
 def test_a_conda_prefix_runs_kernels(clgauge, tmp_path, loader, installed):
     flags = ["--benchmark_filter=^count/tuned/wall", "--sizes=1000", "--trials=1"]
-    [library] = find_driver(installed).libraries
+    [library] = find_driver(str(installed)).libraries
 
     process = recorded(clgauge, tmp_path / "out", installed, loader, flags)
 
@@ -101,11 +121,11 @@ def test_a_driver_that_does_not_load_is_not_replaced_by_another(clgauge, tmp_pat
 )
 def test_an_icd_file_as_editors_save_it(tmp_path, text):
     (tmp_path / "x.icd").write_bytes(text.encode())
-    assert find_driver(tmp_path / "x.icd").libraries == ["libx.so"]
+    assert find_driver(f"{tmp_path}/x.icd").libraries == ["libx.so"]
 
 
 @pytest.mark.parametrize("data", [b"", b"liba.so\nlibb.so\n", "libx.so".encode("utf-16")])
 def test_an_icd_file_that_names_no_one_library_is_refused(tmp_path, data):
     (tmp_path / "x.icd").write_bytes(data)
     with pytest.raises(InputError, match="one line of UTF-8"):
-        find_driver(tmp_path / "x.icd")
+        find_driver(f"{tmp_path}/x.icd")

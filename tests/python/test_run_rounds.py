@@ -1,23 +1,21 @@
 """The recorder and its schedule, on a pretended bench and a pretended clock."""
 
 import random
-import shutil
 import signal
-import time
 from collections import Counter
-from types import SimpleNamespace
-from unittest.mock import Mock
+from unittest.mock import Mock, patch
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from clgauge.errors import InputError
-from clgauge.record.bench import STARTUP, Bench, Outcome
+from clgauge.record import watching
 from clgauge.record.recorder import Recorder
 from clgauge.record.rounds import noisy_rows, record_default_rounds, record_full_rounds
+from clgauge.record.runner import Runner
 from clgauge.record.store import Store
-from programs import BENCH, faulty
+from clgauge.record.watching import STARTUP, Outcome
+from clgauge.results.reading import read_results
 
 
 class PretendedBench:
@@ -31,15 +29,16 @@ class PretendedBench:
         self._crashes = dict(crashes)
         self._random = random.Random(0)
 
-    def measure(self, rows, on_event):
+    def measure(self, rows, on_poll):
         entries = []
-        outcome = Outcome(start={"context": self._context}, status=0)
+        outcome = Outcome(start={"event": "start", "context": self._context}, status=0)
+        on_poll([outcome.start])
         for row in rows:
             if row in self._crashes:
                 outcome.row = STARTUP if self._crashes[row] == "before" else row
                 outcome.status, outcome.ending = -signal.SIGSEGV, "crashed"
             if self._crashes.get(row) in (None, "after its result"):
-                entries.append({"name": row, "run_name": row, "real_time": self._random.gauss(1000, 30)})
+                entries.append(self._entry(row))
             if outcome.status:
                 break
         outcome.document = {"context": self._context, "benchmarks": entries} if entries else None
@@ -47,61 +46,84 @@ class PretendedBench:
         self.now += sum(outcome.seconds.values())
         return outcome
 
+    def _entry(self, row):
+        """Of a real one's size. Rows of `pi` are long, all others short, and `wild` ones vary more."""
+        time_ns = (1e6 if row.startswith("pi/") else 1e3) * self._random.lognormvariate(
+            0, 0.3 if "wild" in row else 0.03
+        )
+        return {"name": row, "run_name": row, "real_time": time_ns, "description": "." * 1000}
 
-def recorder_of(bench, folder):
-    return Recorder(bench, None, Store("run", folder), Mock(), {})
+
+def recorded(bench, folder, record):
+    recorder = Recorder(bench, None, Store("run", folder), Mock(), {})
+    with (
+        patch.object(watching, "measure", PretendedBench.measure),
+        patch("time.monotonic", lambda: bench.now),
+    ):
+        record(Runner(recorder))
+    return recorder.processes
+
+
+def default_run(bench, folder):
+    """How many processes each row got."""
+    processes = recorded(bench, folder, lambda runner: record_default_rounds(runner, began=0))
+    return Counter(row for process in processes for row in process.rows)
+
+
+def suite(**sizes):
+    return [f"{family}/v{variant}/wall" for family, size in sizes.items() for variant in range(size)]
 
 
 @settings(max_examples=40, deadline=None, derandomize=True)
 @given(st.dictionaries(st.sampled_from("abcde"), st.sampled_from(["before", "during", "after its result"])))
 def test_crashes_cost_their_own_rows_and_no_other(tmp_path_factory, crashes):
-    recorder = recorder_of(PretendedBench(list("abcde"), crashes=crashes), tmp_path_factory.mktemp("run"))
+    bench = PretendedBench(list("abcde"), crashes=crashes)
 
-    record_full_rounds(recorder, 3)
+    processes = recorded(bench, tmp_path_factory.mktemp("run"), lambda runner: record_full_rounds(runner, 3))
 
-    found = Counter((row.name, row.status) for process in recorder.processes for row in process.rows.values())
+    found = Counter((row.name, row.status) for process in processes for row in process.rows.values())
     assert found == {
         (row, "failed" if row in crashes else "ok"): 1 if row in crashes else 3 for row in "abcde"
     }
 
 
 @pytest.mark.parametrize(
-    ("device_type", "startup", "process_seconds", "limit"),
-    [("gpu", 1, 30, 240), ("gpu", 1, 15, 240), ("cpu", 0.2, 55, 600), ("cpu", 0.2, 90, 600)],
+    ("device_type", "process_seconds", "limit", "full_rounds"),
+    [
+        ("gpu", 8, 150, 5),
+        ("gpu", 25, 150, 5),
+        ("gpu", 34, 150, 4),
+        ("cpu", 55, 300, 5),
+        ("cpu", 90, 300, 3),
+        ("cpu", 200, 600, 3),
+    ],
 )
-def test_a_default_run_keeps_its_time_and_favours_the_launch_rows(
-    tmp_path, monkeypatch, device_type, startup, process_seconds, limit
-):
-    rows = [f"{family}/v{variant}/wall" for family in ("count", "launch", "pi") for variant in range(50)]
-    row_seconds = (process_seconds - startup) / len(rows)
-    bench = PretendedBench(rows, device_type=device_type, startup=startup, row_seconds=row_seconds)
-    monkeypatch.setattr(time, "monotonic", lambda: bench.now)
-    recorder = recorder_of(bench, tmp_path)
+def test_a_default_run_keeps_its_time_and_size(tmp_path, device_type, process_seconds, limit, full_rounds):
+    rows = suite(count=100, launch=20, pi=80)
+    row_seconds = (process_seconds - 1) / len(rows)
+    bench = PretendedBench(rows, device_type=device_type, startup=1, row_seconds=row_seconds)
 
-    record_default_rounds(recorder)
+    rounds = default_run(bench, tmp_path)
 
-    rounds = Counter(row for process in recorder.processes for row in process.rows)
-    assert bench.now <= limit
-    assert min(rounds[row] for row in rows) == 5
-    assert rounds["launch/v0/wall"] >= 29
+    assert round(bench.now) <= limit
+    assert min(rounds.values()) == full_rounds
+    assert sum(path.stat().st_size for path in tmp_path.iterdir()) < 3e6
 
 
-def test_the_noisy_rows_that_do_not_fit_in_one_round_take_turns(tmp_path, monkeypatch):
-    rows = [f"count/v{variant}/wall" for variant in range(150)]
-    bench = PretendedBench(rows, startup=0.5, row_seconds=0.12)
-    monkeypatch.setattr(time, "monotonic", lambda: bench.now)
-    recorder = recorder_of(bench, tmp_path)
+def test_spare_time_goes_to_wild_rows_then_launch_rows_then_other_short_ones(tmp_path):
+    rows = [*suite(count=40, launch=10, pi=100), "pi/wild/wall"]
 
-    record_default_rounds(recorder)
+    rounds = default_run(PretendedBench(rows, startup=0.5, row_seconds=0.1), tmp_path)
 
-    rounds = Counter(row for process in recorder.processes for row in process.rows)
-    assert min(rounds[row] for row in noisy_rows(recorder.processes[:5])) >= 9
+    assert rounds["pi/wild/wall"] >= 20
+    assert min(rounds[row] for row in suite(launch=10)) >= 19
+    assert min(rounds[row] for row in suite(count=40)) >= 11
+    assert max(rounds[row] for row in suite(pi=100)) < 11
 
 
-def test_a_full_scratch_disk_is_not_held_against_the_driver(tmp_path, monkeypatch):
-    monkeypatch.setenv("CLGAUGE_BENCH", str(BENCH))
-    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=0))
-    bench = Bench([], faulty("crash"), 60, tmp_path)
+def test_the_noisy_rows_that_do_not_fit_in_one_round_take_turns(tmp_path):
+    rounds = default_run(
+        PretendedBench(suite(pi=150), device_type="cpu", startup=0.5, row_seconds=0.12), tmp_path
+    )
 
-    with pytest.raises(InputError, match="no space left"):
-        bench.measure(["launch/roundtrip/wall"], lambda _: None)
+    assert min(rounds[row] for row in noisy_rows(read_results(tmp_path))) >= 8

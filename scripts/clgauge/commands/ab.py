@@ -1,5 +1,6 @@
-"""`clgauge ab`: interleave two drivers, and compare them."""
+"""`clgauge ab`: let two drivers take turns, and compare them."""
 
+import time
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -14,46 +15,62 @@ from clgauge.options import (
     FormatOption,
     ThresholdOption,
 )
-from clgauge.record.options import DEFAULT_TIMEOUT, DRIVER_HELP, BenchFlags, Timeout, seconds
+from clgauge.record.options import DEFAULT_TIMEOUT, DRIVER_HELP, BenchFlags, Timeout, seconds, setting
+
+Settings = Annotated[
+    list[str] | None,
+    typer.Option(parser=setting, metavar="K=V", help="A variable for this side alone. May be repeated."),
+]
 
 
 def ab(
-    old_driver: Annotated[Path, typer.Argument(help=DRIVER_HELP, show_default=False)],
-    new_driver: Annotated[Path, typer.Argument(help="Likewise.", show_default=False)],
+    old_driver: Annotated[str, typer.Argument(help=DRIVER_HELP, show_default=False)],
+    new_driver: Annotated[str, typer.Argument(help="Likewise.", show_default=False)],
     flags: BenchFlags = None,
     budget: Annotated[
         float,
         typer.Option(
-            parser=seconds, metavar="S", help="Seconds to spend. Two rounds of all rows always run."
+            parser=seconds, metavar="S", help="Seconds to spend. Every row is measured once even so."
         ),
     ] = 600,
     out: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="Add the files to DIR/old and DIR/new. Default: under results/."),
     ] = None,
+    old_env: Settings = None,
+    new_env: Settings = None,
     timeout: Timeout = DEFAULT_TIMEOUT,
     threshold: ThresholdOption = DEFAULT_THRESHOLD_PERCENT,
     across_devices: AcrossDevicesOption = False,
     format: FormatOption = Format.text,
     everything: AllOption = False,
 ) -> None:
-    """Interleave two installed drivers, spend the budget on the unclear rows, and compare as compare does.
+    """Let two drivers take turns, spend the budget on the unclear rows, and compare as compare does.
 
     \b
     Examples:
       clgauge ab /opt/pocl-6.0 /opt/pocl-7.1
       clgauge ab old.icd new.icd --budget 120 -- --benchmark_filter=launch/
+      clgauge ab system system --new-env POCL_AFFINITY=1
     """
+    deadline = time.monotonic() + budget
     from clgauge.model.comparison import compare
     from clgauge.present.comparison import print_comparison
     from clgauge.record.drivers import find_driver
-    from clgauge.record.interleaving import both_sides, interleave
+    from clgauge.record.interleaving import Interleaving
+    from clgauge.record.store import Store, new_run_id
     from clgauge.record.workspace import open_workspace
 
-    drivers = [find_driver(old_driver), find_driver(new_driver)]
+    setups = {"old": (find_driver(old_driver), old_env), "new": (find_driver(new_driver), new_env)}
+    ab_id = new_run_id()  # Being the same on both sides, it tells `compare` that their rounds pair up.
     judge = partial(compare, threshold=threshold / 100, across_devices=across_devices)
     with open_workspace(flags, timeout) as workspace:
-        old, new = both_sides(workspace, drivers, out)
-        *_, comparison = interleave([old, new], budget, judge)
+        sides = [
+            workspace.recorder(
+                Store(f"{ab_id}-{side}", out and out / side), driver, {"clgauge.ab": ab_id}, settings or ()
+            )
+            for side, (driver, settings) in setups.items()
+        ]
+        comparison = Interleaving(sides, budget, deadline).record(judge)
     print_comparison(comparison, format, everything=everything)
     raise typer.Exit(comparison.exit_code)

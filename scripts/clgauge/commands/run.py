@@ -1,10 +1,12 @@
 """`clgauge run`: record one driver."""
 
+import time
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from clgauge.record.drivers import SYSTEM, find_driver
 from clgauge.record.options import DEFAULT_TIMEOUT, DRIVER_HELP, BenchFlags, Timeout
 
 
@@ -12,7 +14,9 @@ def run(
     flags: BenchFlags = None,
     rounds: Annotated[
         int | None,
-        typer.Option(min=1, metavar="N", help="Exactly N processes. Default: 5, and more for noisy rows."),
+        typer.Option(
+            min=1, metavar="N", help="Exactly N processes. Default: 3 to 5, and more for noisy rows."
+        ),
     ] = None,
     out: Annotated[
         Path | None,
@@ -20,7 +24,7 @@ def run(
     ] = None,
     label: Annotated[str, typer.Option(metavar="TEXT", help="A note to store with the results.")] = "",
     timeout: Timeout = DEFAULT_TIMEOUT,
-    driver: Annotated[Path | None, typer.Option(metavar="PATH", help=DRIVER_HELP)] = None,
+    driver: Annotated[str, typer.Option(metavar="PATH", help=DRIVER_HELP)] = SYSTEM,
 ) -> None:
     """Record several fresh processes of bench, and print their folder. Exits 1 if a row fails.
 
@@ -29,17 +33,18 @@ def run(
       clgauge run --out before
       clgauge run --driver /opt/pocl-7.1 -- --benchmark_filter=count
     """
-    from clgauge.record.drivers import find_driver
+    began = time.monotonic()
     from clgauge.record.rounds import record_default_rounds, record_full_rounds
+    from clgauge.record.runner import Runner
     from clgauge.record.store import Store, new_run_id
     from clgauge.record.workspace import open_workspace
 
-    chosen = find_driver(driver) if driver else None
+    chosen = find_driver(driver)
     with open_workspace(flags, timeout) as workspace:
         recorder = workspace.recorder(Store(new_run_id(), out), chosen, {"clgauge.label": label})
         if rounds:
-            record_full_rounds(recorder, rounds)
+            record_full_rounds(Runner(recorder), rounds)
         else:
-            record_default_rounds(recorder)
+            record_default_rounds(Runner(recorder), began)
     print(recorder.store.folder)
     raise typer.Exit(1 if recorder.failed_rows else 0)

@@ -11,6 +11,7 @@ from clgauge.results.reading import Process
 # Google Benchmark's filter is a POSIX extended expression, in which `re.escape`'s `\-` is an error.
 _REGEX_SYNTAX = re.compile(r"[.\[\\()*+?{|^$]")
 _ASSIGNMENT = re.compile(r"([A-Za-z_][A-Za-z0-9_]*)=(.*)", re.DOTALL)
+_HOME = r"\$HOME(?![A-Za-z0-9_])"
 _DEVICE_KEYS = ("clgauge.device", "opencl.device_id", "opencl.device_name")  # the surest first
 _MOST_NAMES = 8
 
@@ -26,7 +27,7 @@ def reproduce_command(name: str, processes: Sequence[Process]) -> str:
         flags.append(
             f"--benchmark_filter=^{_escaped(name)}" + ("$" if process.text("clgauge.format") else "(/|$)")
         )
-    program = shlex.quote(process.text("executable") or "bench")
+    program = _shell_word(process.text("executable") or "bench")
     return " ".join([*_environment(process), program, *map(_quoted_flag, flags)])
 
 
@@ -35,6 +36,16 @@ def flags_for(names: Collection[str], process: Process) -> str:
     chosen = names if len(names) <= _MOST_NAMES else set(map(family, names))
     rows = f"--benchmark_filter=^({'|'.join(map(_escaped, sorted(chosen)))})(/|$)"
     return " ".join(map(_quoted_flag, [*_recorded_flags(process), rows]))
+
+
+def assignment(name: str, value: str) -> str:
+    """The value may refer to the home folder and to the variable's own earlier value, and to nothing else."""
+    return f"{name}=" + _shell_word(value, rf"{_HOME}|^\${name}\Z|{re.escape(inherited_tail(name))}\Z")
+
+
+def inherited_tail(name: str) -> str:
+    """Ends a search path. If the variable is empty it adds no colon, which would name the current folder."""
+    return f"${{{name}:+:${name}}}"
 
 
 def _recorded_flags(process: Process) -> list[str]:
@@ -51,9 +62,15 @@ def _environment(process: Process) -> list[str]:
     with suppress(ValueError):  # Unbalanced quotes: not what `clgauge run` wrote.
         settings += shlex.split(process.text("clgauge.environment"))
     values = {match[1]: match[2] for match in map(_ASSIGNMENT.fullmatch, settings) if match}
-    return [f"{name}={shlex.quote(value)}" for name, value in values.items()]
+    return [assignment(name, value) for name, value in values.items()]
 
 
 def _quoted_flag(flag: str) -> str:
     """`--name='value'` reads better than `'--name=value'`."""
-    return "=".join(map(shlex.quote, flag.split("=", 1)))
+    return "=".join(map(_shell_word, flag.split("=", 1)))
+
+
+def _shell_word(text: str, references: str = _HOME) -> str:
+    """All is quoted as text, except the `references` to variables that stand for what files leave out."""
+    parts = enumerate(re.split(f"({references})", text))
+    return "".join(f'"{part}"' if at % 2 else shlex.quote(part) for at, part in parts if part) or "''"

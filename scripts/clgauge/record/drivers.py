@@ -1,11 +1,14 @@
 """From the user's name for a driver to the environment in which the ICD loader loads that driver alone."""
 
 import os
-import shlex
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from clgauge.errors import InputError
+
+SYSTEM = "system"  # names whatever is installed
+LOADER_VARIABLES = ("OCL_ICD_VENDORS", "OCL_ICD_FILENAMES")
 
 _VENDORS = Path("etc/OpenCL/vendors")
 _MAX_ICD_BYTES = 8192
@@ -17,26 +20,21 @@ class Driver:
     libraries: list[str]  # as the loader gets them: paths, or names for the dynamic linker to find
     is_prefix: bool = False
 
-    @property
-    def environment(self) -> dict[str, str]:
+    def environment(self, inherited: Mapping[str, str]) -> dict[str, str]:
         """Refers to nothing temporary, so it serves a reproduce command too."""
         # ocl-icd reads the first variable alone. Khronos's loader adds the second to the first, if that is
         # a folder, whose name some versions want to end in a slash.
         if len(self.libraries) == 1:
-            environment = dict.fromkeys(("OCL_ICD_VENDORS", "OCL_ICD_FILENAMES"), self.libraries[0])
+            environment = dict.fromkeys(LOADER_VARIABLES, self.libraries[0])
         else:
             folder = self.path / _VENDORS if self.is_prefix else self.path
             environment = {"OCL_ICD_VENDORS": f"{folder}/", "OCL_ICD_FILENAMES": ""}
         # A driver in a prefix may need that prefix's C++ library, which is newer than the system's.
         folders = [str(prefix / "lib") for prefix in self._prefixes()]
         if folders:
-            search_path = filter(None, [*folders, os.environ.get("LD_LIBRARY_PATH")])
+            search_path = filter(None, [*folders, inherited.get("LD_LIBRARY_PATH")])
             environment["LD_LIBRARY_PATH"] = os.pathsep.join(search_path)
         return environment
-
-    @property
-    def shell_assignments(self) -> str:
-        return " ".join(f"{name}={shlex.quote(value)}" for name, value in self.environment.items())
 
     def confirm(self, loaded: Path) -> None:
         """Refuses a process that loaded another driver: loaders say nothing when they fall back."""
@@ -52,14 +50,16 @@ class Driver:
         return list(dict.fromkeys(folder for folder in below_root if (folder / _VENDORS).is_dir()))
 
 
-def find_driver(name: Path) -> Driver:
-    """`name` is an .icd file, a folder of them, a driver's library, or an install prefix."""
-    path = name.absolute()
+def find_driver(name: str) -> Driver | None:
+    """`name` is an .icd file, a folder of them, a library or a prefix. The system's needs no `Driver`."""
+    if name == SYSTEM:
+        return None
+    path = Path(name).absolute()
     if path.is_file():
         return Driver(path, [_library_named_in(path) if path.suffix.lower() == ".icd" else str(path)])
     if not path.is_dir():
         raise InputError(
-            f"{name}: no such driver; give an .icd file, a folder of them, a library or a prefix"
+            f"{name}: no such driver; give an .icd file, a folder of them, a library, a prefix or {SYSTEM}"
         )
     is_prefix = (path / _VENDORS).is_dir()
     files = sorted((path / _VENDORS if is_prefix else path).glob("*.icd"))

@@ -1,12 +1,13 @@
 """The arguments that `run` and `ab` share."""
 
 import math
+import re
 from typing import Annotated
 
 import typer
 
 DEFAULT_TIMEOUT = 60.0
-DRIVER_HELP = "An .icd file, a folder of them, a driver's library, or an install prefix."
+DRIVER_HELP = "An .icd file, a folder of them, a driver's library, an install prefix, or the word system."
 
 
 def seconds(text: str) -> float:
@@ -15,6 +16,13 @@ def seconds(text: str) -> float:
     if not 0 < value < math.inf:
         raise typer.BadParameter(f"{text} is no positive number of seconds")
     return value
+
+
+def setting(text: str) -> str:
+    """The message leaves the text out, since it may be a secret."""
+    if not re.match(r"[A-Za-z_][A-Za-z0-9_]*=", text):
+        raise typer.BadParameter("a setting is a variable's name, an equals sign and a value")
+    return text
 
 
 BenchFlags = Annotated[

@@ -1,21 +1,19 @@
-"""One driver's recording: rounds of fresh processes, in which a crash or a hang costs only its row."""
+"""One driver's recording: what its processes measured, and which rows it has failed."""
 
-import statistics
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
-from clgauge.record.bench import STARTUP, Bench, DriverFailure, Outcome
+from clgauge.record.bench import Bench, DriverFailure
+from clgauge.record.child import Refusal
 from clgauge.record.display import Display
 from clgauge.record.drivers import Driver
+from clgauge.record.privacy import without_home
 from clgauge.record.store import Store
 from clgauge.results.names import EXIT_ROW
-from clgauge.results.reading import Process, read_process
+from clgauge.results.reading import Entry, Process, read_process
 
 _IDENTITY = ("opencl.device_id", "opencl.driver_version", "opencl.driver_hash")
-_RECENT_COSTS = 10
-_LEAST_COST = 0.02  # A row may begin and end unseen, between two looks at the progress file.
 
 
 class Recorder:
@@ -31,104 +29,60 @@ class Recorder:
         self.rows = bench.list_rows()
         self.store = store
         store.prepare()
+        self.display = display
         self.processes: list[Process] = []
         self.failed_rows: set[str] = set()
+        self.first_context: dict[str, Any] = {}  # of the first process that opened the device
+        self.round = 0
         self._driver = driver
-        self._display = display
         self._added_context = added_context
-        self._first_context: dict[str, Any] = {}
-        self._rounds = 0
-        self._seconds: dict[str, list[float]] = defaultdict(list)
-
-    @property
-    def device_type(self) -> str:
-        """Known once a process has run."""
-        return self.processes[0].text("opencl.device_type")
-
-    def record_round(self, rows: Iterable[str], title: str) -> None:
-        """Measures each row once, in this order, except those that this driver lacks or has failed."""
-        self._rounds += 1
-        pending = self.runnable(rows)
-        if pending:
-            self._display.begin_round(title, len(pending))
-        while pending:
-            pending = self._record_process(pending)
-
-    def expected_seconds(self, rows: Iterable[str]) -> float:
-        """How long a round of these rows would take."""
-        return sum(self.cost(row) for row in (STARTUP, *self.runnable(rows)))
-
-    def cost(self, row: str) -> float:
-        """In seconds. The first process also fills the kernel cache, so it counts only while it is alone."""
-        seconds = self._seconds[row]
-        return max(statistics.fmean(seconds[1:][-_RECENT_COSTS:] or seconds or [0]), _LEAST_COST)
 
     def runnable(self, rows: Iterable[str]) -> list[str]:
+        """Leaves out those that this driver lacks or has failed."""
         runnable = set(self.rows) - self.failed_rows
         return [row for row in rows if row in runnable]
 
-    def _record_process(self, rows: Sequence[str]) -> list[str]:
-        """Returns the rows that the process did not live to begin."""
-        outcome = self.bench.measure(rows, self._on_event)
-        if outcome.start is None:
-            raise DriverFailure(f"bench {outcome.ending} before it had opened the device")
-        document = outcome.document or {"context": outcome.start["context"], "benchmarks": []}
-        context = {**document["context"], **self._added_context, "clgauge.round": self._rounds}
-        entries = document["benchmarks"]
-        # An unfinished process was at the row that it had begun, or else on its way to the next.
-        if blamed := outcome.row or next(iter(_left_over(rows, entries)), None):
-            entries = [entry for entry in entries if entry["run_name"] != blamed]
-            entries.append(_failed_entry(blamed, outcome.ending))
-        elif outcome.status not in (0, 1):
-            entries.append(_failed_entry(EXIT_ROW, f"after its last row, bench {outcome.ending}"))
-        self._keep(context, entries, outcome)
-        return _left_over(rows, entries)
-
-    def _keep(self, context: dict[str, Any], entries: list[dict[str, Any]], outcome: Outcome) -> None:
-        # Stored in bench's order, which tables and figures follow; `clgauge.rows` has the order of running.
-        position = {row: index for index, row in enumerate([*self.rows, EXIT_ROW])}
-        entries.sort(key=lambda entry: position[entry["run_name"]])
-        process = read_process(self.store.add(context, entries), fields=False)
-        self.processes.append(process)
-        for name in (STARTUP, *process.rows):
-            self._seconds[name].append(outcome.seconds[name])
-        for row in process.rows.values():
-            if row.status == "failed":
-                self.failed_rows.add(row.name)
-                self._display.say(f"failed: {row.name}: {row.message}")
-
-    def _on_event(self, event: dict[str, Any]) -> None:
-        if event["event"] == "start":
-            self._confirm_setup(Path(event["driver_library"]), event["context"])
-        elif event["event"] == "begin":
-            self._display.begin_row(event["row"])
-        elif event["event"] == "end":
-            self._display.end_row()
-
-    def _confirm_setup(self, library: Path, context: dict[str, Any]) -> None:
+    def confirm_setup(self, start: Mapping[str, Any]) -> None:
+        """Takes a process's `start` event."""
+        context = start["context"]
         if self._driver:
-            self._driver.confirm(library)
-        if not self._first_context:
-            self._first_context = context
-            self._display.say(_setup(context))
+            self._driver.confirm(Path(start["driver_library"]))
+        if not self.first_context:
+            self.first_context = context
+            self.display.say(_setup(context))
         # After a GPU has fallen off the bus, bench would carry on with whichever device is left.
-        if any(context.get(key) != self._first_context.get(key) for key in _IDENTITY):
-            change = f"from {_setup(self._first_context)} to {_setup(context)}"
-            raise DriverFailure(f"the device or driver changed during the run, {change}")
+        if any(context.get(key) != self.first_context.get(key) for key in _IDENTITY):
+            change = f"from {_setup(self.first_context)} to {_setup(context)}"
+            self._give_up(f"the device or driver changed during the run, {change}")
+
+    def fail_to_start(self, ending: str, refusal: Refusal | None) -> NoReturn:
+        """Flags that have worked before are no bad usage: it is the device or the driver that has gone."""
+        if refusal and not self.first_context:
+            raise refusal
+        self._give_up(f"bench {ending} before it had opened the device")
+
+    def note(self, entry: Entry) -> None:
+        """Takes each row's entry as soon as it is known."""
+        if entry.get("error_occurred") and entry["run_name"] not in self.failed_rows:
+            self.failed_rows.add(entry["run_name"])
+            self.display.say(f"failed: {entry['run_name']}: {entry['error_message']}")
+
+    def keep(self, context: Mapping[str, Any], entries: Iterable[Entry]) -> None:
+        """Stores one process."""
+        # In bench's order, which tables and figures follow; `clgauge.rows` has the order of running.
+        position = {row: index for index, row in enumerate([*self.rows, EXIT_ROW])}
+        ordered = sorted(entries, key=lambda entry: position[entry["run_name"]])
+        path = self.store.add({**context, **self._added_context, "clgauge.round": self.round}, ordered)
+        self.processes.append(read_process(path, fields=False))
+
+    def _give_up(self, reason: str) -> NoReturn:
+        """Without a failed entry, the processes that did work would pass the gate."""
+        if self.first_context:
+            self.keep({**self.first_context, "clgauge.rows": []}, [failed_entry(EXIT_ROW, reason)])
+        raise DriverFailure(reason)
 
 
-def _left_over(rows: Sequence[str], entries: list[dict[str, Any]]) -> list[str]:
-    present = {entry["run_name"] for entry in entries}
-    return [row for row in rows if row not in present]
-
-
-def _setup(context: Mapping[str, Any]) -> str:
-    return "{}, driver {} ({})".format(
-        *(context.get(f"opencl.{key}") for key in ("device_name", "driver_version", "driver_library"))
-    )
-
-
-def _failed_entry(row: str, message: str) -> dict[str, Any]:
+def failed_entry(row: str, message: str) -> Entry:
     return {
         "name": row,
         "run_name": row,
@@ -138,5 +92,15 @@ def _failed_entry(row: str, message: str) -> dict[str, Any]:
         "cpu_time": 0,
         "time_unit": "ns",
         "error_occurred": True,
-        "error_message": message,
+        "error_message": without_home(message),
     }
+
+
+def failed_exit(ending: str) -> Entry:
+    return failed_entry(EXIT_ROW, f"after its last row, bench {ending}")
+
+
+def _setup(context: Mapping[str, Any]) -> str:
+    return "{}, driver {} ({})".format(
+        *(context.get(f"opencl.{key}") for key in ("device_name", "driver_version", "driver_library"))
+    )

@@ -25,8 +25,8 @@ class Store:
 
     def __init__(self, run_id: str, out: Path | None) -> None:
         self.run_id = run_id
-        self._files = 0
         self.folder = out
+        self.file_bytes: list[int] = []
 
     def prepare(self) -> None:
         """An unwritable folder is better refused now than after the first minute of measuring."""
@@ -40,10 +40,11 @@ class Store:
 
     def add(self, context: Mapping[str, Any], entries: list[dict[str, Any]]) -> Path:
         self.folder = self.folder or self._default_folder(context)
-        self._files += 1
-        path = self.folder / f"{self.run_id}-{self._files:03}.json"
+        path = self.folder / f"{self.run_id}-{len(self.file_bytes) + 1:03}.json"
         rows = ",\n".join(map(_compact, entries))
-        write_whole(path, f'{{"context":{_compact(context)},\n"benchmarks":[\n{rows}\n]}}\n'.encode())
+        content = f'{{"context":{_compact(context)},\n"benchmarks":[\n{rows}\n]}}\n'.encode()
+        self.file_bytes.append(len(content))
+        write_whole(path, content)
         return path
 
     def _default_folder(self, context: Mapping[str, Any]) -> Path:

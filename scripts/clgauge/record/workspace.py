@@ -1,5 +1,6 @@
 """What the recorders of one command share: scratch space, the progress display, and a clean stop."""
 
+import os
 import signal
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
@@ -9,11 +10,16 @@ from pathlib import Path
 
 import typer
 
+from clgauge.errors import InputError
+from clgauge.model.reproduce import assignment
 from clgauge.record import slurm
-from clgauge.record.bench import STOP_SIGNALS, Bench, DriverFailure, Refusal
+from clgauge.record.bench import Bench, DriverFailure
+from clgauge.record.child import STOP_SIGNALS, Refusal
 from clgauge.record.display import Display
-from clgauge.record.drivers import Driver
+from clgauge.record.drivers import LOADER_VARIABLES, Driver
+from clgauge.record.privacy import recorded_value, without_home
 from clgauge.record.recorder import Recorder
+from clgauge.record.scratch import refuse_if_full
 from clgauge.record.store import Store
 from clgauge.units import counted
 
@@ -26,14 +32,25 @@ class Workspace:
     display: Display
     recorders: list[Recorder] = field(default_factory=list)
 
-    def recorder(self, store: Store, driver: Driver | None, context: Mapping[str, str]) -> Recorder:
-        """`context` is added to each file."""
-        context = {**context, **slurm.node_context(), "clgauge.run": store.run_id}
+    def recorder(
+        self, store: Store, driver: Driver | None, context: Mapping[str, str], settings: Sequence[str] = ()
+    ) -> Recorder:
+        """`context` is added to each file, and `settings`, each K=V, to each process's environment."""
+        context = {key: without_home(text) for key, text in context.items()}
+        context |= {**slurm.node_context(), "clgauge.run": store.run_id}
         flags, environment = slurm.on_assigned_gpu(self.flags)
+        for name, _, value in (setting.partition("=") for setting in settings):
+            if driver and name in LOADER_VARIABLES:
+                raise InputError(f"{name} chooses the driver, so it can be set only for the driver `system`")
+            environment[name] = value
+            context[f"env.{name}"] = recorded_value(name, value)
         if driver:
-            environment |= driver.environment
-            context["clgauge.driver"] = str(driver.path)
-            context["clgauge.environment"] = driver.shell_assignments
+            loading = driver.environment({**os.environ, **environment})
+            environment |= loading
+            context["clgauge.driver"] = without_home(str(driver.path))
+            context["clgauge.environment"] = " ".join(
+                assignment(name, recorded_value(name, value)) for name, value in loading.items()
+            )
         bench = Bench(flags, environment, self.timeout, Path(tempfile.mkdtemp(dir=self.scratch)))
         self.recorders.append(Recorder(bench, driver, store, self.display, context))
         return self.recorders[-1]
@@ -43,7 +60,8 @@ class Workspace:
 def open_workspace(flags: Sequence[str] | None, timeout: float) -> Iterator[Workspace]:
     """However it ends, `bench` is stopped, the scratch space is gone, and the user knows what was kept."""
     for stop in STOP_SIGNALS:
-        signal.signal(stop, signal.default_int_handler)
+        if stop.name != "SIGHUP" or signal.getsignal(stop) != signal.SIG_IGN:  # which is what nohup asks for
+            signal.signal(stop, signal.default_int_handler)
     display = Display()
     with tempfile.TemporaryDirectory(prefix="clgauge-", ignore_cleanup_errors=True) as scratch:
         workspace = Workspace(flags or [], timeout, Path(scratch), display)
@@ -57,6 +75,9 @@ def open_workspace(flags: Sequence[str] | None, timeout: float) -> Iterator[Work
             for line in str(refusal).splitlines():
                 display.say(line.expandtabs())
             raise typer.Exit(2) from refusal
+        except OSError:
+            refuse_if_full(workspace.scratch)
+            raise
         except KeyboardInterrupt:
             display.say("clgauge: interrupted")
             raise typer.Exit(128 + signal.SIGINT) from None

@@ -1,0 +1,79 @@
+"""One running `bench`, and the ways in which it can end."""
+
+import itertools
+import math
+import signal
+import subprocess
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+# From the user, a scheduler or a closed terminal, and no fault of the driver.
+STOP_SIGNALS = [known for known in signal.Signals if known.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+
+_KILL_SECONDS = 5
+
+
+class Refusal(Exception):
+    """`bench` found bad usage. The message is its own, and may go on with a compiler's log."""
+
+
+def polls(timeout: float, poll_seconds: float) -> Iterator[int]:
+    """A time-out that is counted, and not read from the clock, does not run out while we are suspended."""
+    return iter(range(math.ceil(timeout / poll_seconds)))
+
+
+class Child:
+    """Its standard input is its lifeline: however clgauge ends, the pipe closes, and `bench` ends too."""
+
+    def __init__(
+        self, command: Sequence[str], environment: Mapping[str, str], scratch: Path, stdout: int
+    ) -> None:
+        self._stderr = tempfile.TemporaryFile(dir=scratch)  # noqa: SIM115 (`stop` closes it)
+        self.process = subprocess.Popen(
+            command, env=environment, stdin=subprocess.PIPE, stdout=stdout, stderr=self._stderr
+        )
+        self.status: int | None = None  # as `subprocess` has it; stays None if it had to be killed
+        self._last_words: list[str] = []
+
+    def send(self, line: str) -> None:
+        assert self.process.stdin
+        with suppress(OSError):  # It has ended, as whoever waits for its reply will find.
+            self.process.stdin.write(f"{line}\n".encode())
+            self.process.stdin.flush()
+
+    def has_ended(self, within_seconds: float = 0) -> bool:
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(within_seconds)
+        return self.process.returncode is not None
+
+    def stop(self) -> None:
+        if self._stderr.closed:
+            return
+        self.status = self.process.poll()
+        self.process.kill()
+        assert self.process.stdin
+        with suppress(OSError):
+            self.process.stdin.close()
+        self.has_ended(_KILL_SECONDS)  # A process stuck in a kernel driver outlives even SIGKILL.
+        with self._stderr:
+            self._stderr.seek(0)
+            self._last_words = self._stderr.read().decode(errors="replace").strip().splitlines()
+
+    def ending(self, timeout: float) -> str:
+        """Once stopped: such as "crashed with SIGSEGV"."""
+        if self.status is None:
+            return f"timed out after {timeout:g} s"
+        if -self.status in STOP_SIGNALS:
+            raise KeyboardInterrupt
+        signals = {-known.value: known.name for known in signal.Signals}
+        how = (
+            f"crashed with {signals[self.status]}" if self.status in signals else f"exited with {self.status}"
+        )
+        return f"{how} ({self._last_words[-1][:200]})" if self._last_words else how
+
+    def refusal(self) -> Refusal | None:
+        """Without a complaint, it was the driver that called exit(2)."""
+        complaint = list(itertools.dropwhile(lambda line: not line.startswith("bench: "), self._last_words))
+        return Refusal("\n".join(complaint)) if self.status == 2 and complaint else None

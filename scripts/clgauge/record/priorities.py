@@ -1,0 +1,43 @@
+"""Which unsettled rows the next round of `ab` measures."""
+
+import math
+from collections.abc import Callable, Mapping
+
+from clgauge.model.comparison import Comparison, RowComparison
+from clgauge.record.rounds import fitting
+
+_BLOCKING_SHARE = 2 / 3  # of a round, if other rows wait
+# An interval counts as no narrower and no wider than this, so that one wild process cannot take the budget.
+_NARROW, _WIDE = 0.02, 0.18
+_SUSPECT_WEIGHT = 2
+
+
+def next_rows(
+    comparison: Comparison,
+    processes: Mapping[str, int],
+    cost: Callable[[str], float],
+    seconds: float,
+    seconds_left: float,
+) -> list[str]:
+    """For about `seconds`. `processes` counts those that a row has had, and `cost` is of one more round."""
+    unsettled = {name for name in comparison.unclear_rows if cost(name) <= seconds_left}
+    # What a further round gains falls with the processes so far. So a row that waits comes to the front.
+    due = sorted(
+        (row for row in comparison.rows if row.name in unsettled),
+        key=lambda row: processes[row.name] * cost(row.name) / _need(row, comparison.threshold),
+    )
+    blocking = [row.name for row in due if row.exit_code == 3]
+    others = [row.name for row in due if row.exit_code != 3]
+
+    reserved = min(sum(map(cost, others)), (1 - _BLOCKING_SHARE) * seconds)
+    chosen = fitting(blocking, cost, min(seconds - reserved, seconds_left))
+    spent = sum(map(cost, chosen))
+    others = [name for name in others if spent + cost(name) <= seconds_left]
+    return chosen + fitting(others, cost, min(max(seconds - spent, reserved), seconds_left - spent))
+
+
+def _need(row: RowComparison, threshold: float) -> float:
+    low, high = row.interval or (0, math.inf)
+    width = math.log(high / low) if low > 0 else math.inf
+    is_suspect = (row.ratio or 1) > 1 + threshold
+    return math.sqrt(min(max(width, _NARROW), _WIDE)) * (_SUSPECT_WEIGHT if is_suspect else 1)
