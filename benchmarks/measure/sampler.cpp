@@ -4,6 +4,7 @@
 #include <limits>
 #include <optional>
 
+#include "measure/statistics.hpp"
 #include "support/stopwatch.hpp"
 
 namespace clgauge {
@@ -40,7 +41,8 @@ void Sampler::warm_up() {
   with_check([&] { time_turn(/*single_trial=*/true); });
   const bool is_dry_run = budget_.trials == 1 && budget_.seconds + budget_.min_warm_up_seconds == 0;
   if (has_dear_trials() || is_dry_run) {
-    stopping_.spend(0, times_, has_dear_trials());  // it may have been a hiccup, so the budget is still whole
+    stopping_.spend(0, times_.size(),
+                    has_dear_trials());  // it may have been a hiccup, so the budget is still whole
   } else {
     forget_turns();
     run_until_settled();
@@ -74,7 +76,7 @@ Turn Sampler::take_turn() {
     time_turn(/*single_trial=*/false);
   }
   seconds_for_checks_ += share_for_checks * turn_seconds_;
-  stopping_.spend(turn_seconds_, times_, has_dear_trials());
+  stopping_.spend(turn_seconds_, times_.size(), has_dear_trials());
   return turns_.back();
 }
 

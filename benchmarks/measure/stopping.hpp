@@ -1,11 +1,7 @@
 // When a row has had enough trials.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
-#include <span>
-
-#include "measure/statistics.hpp"
 
 namespace clgauge {
 
@@ -22,15 +18,11 @@ class Stopping {
  public:
   explicit Stopping(const Budget& budget) : budget_(budget), seconds_left_(budget.seconds) {}
 
-  // After each turn, with all times so far.
-  void spend(double seconds, std::span<const double> times, bool are_dear) {
-    trials_ = times.size();
-    has_median_ = trials_ >= (are_dear ? 2 : 3);  // of three, one hiccup cannot make the figure
+  // After each turn, with the number of trials so far.
+  void spend(double seconds, std::size_t trials, bool are_dear) {
     seconds_left_ -= seconds;
-    if (seconds_left_ > 0 || has_looked_for_drift_) return;
-    // A row that has not settled gets its budget once more. Its earlier trials stay: they may hold stalls.
-    has_looked_for_drift_ = true;
-    if (is_drifting(times)) seconds_left_ = budget_.seconds;
+    trials_ = trials;
+    has_median_ = trials >= (are_dear ? 2 : 3);  // of three, one hiccup cannot make the figure
   }
 
   [[nodiscard]] std::size_t least_trials() const {
@@ -46,7 +38,7 @@ class Stopping {
   Budget budget_;
   double seconds_left_;
   std::size_t trials_ = 0;
-  bool has_median_ = false, has_looked_for_drift_ = false;
+  bool has_median_ = false;
 };
 
 }  // namespace clgauge

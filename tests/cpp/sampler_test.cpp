@@ -8,6 +8,7 @@
 #include <numeric>
 #include <random>
 
+#include "measure/statistics.hpp"
 #include "support/errors.hpp"
 
 namespace clgauge {
@@ -78,21 +79,15 @@ TEST(Statistics, CondensedTurnsKeepTheirRelationToTheCanaries) {
   }
 }
 
-TEST(Stopping, ARowThatDriftsGetsItsBudgetOnceMore) {
-  for (const bool drifts : {false, true}) {
-    const auto times = drifts ? rising_from(100, 100) : std::vector<double>(100, 7);
-    Stopping stopping({.seconds = 1});
-    stopping.spend(1, times, false);
-    EXPECT_EQ(stopping.has_enough(), !drifts);
-    stopping.spend(1, times, false);
-    EXPECT_TRUE(stopping.has_enough());
-  }
+TEST(Statistics, TimeThatNeverSettlesIsDrifting) {
+  EXPECT_TRUE(is_drifting(rising_from(100, 100)));
+  EXPECT_FALSE(is_drifting(std::vector<double>(100, 7)));
 }
 
 TEST(Stopping, OnlyDearTrialsMayBeAsFewAsTwo) {
   for (const bool are_dear : {false, true}) {
     Stopping stopping({.seconds = 1});
-    stopping.spend(5, rising_from(1, 2), are_dear);
+    stopping.spend(5, 2, are_dear);
     EXPECT_EQ(stopping.has_enough(), are_dear);
   }
 }

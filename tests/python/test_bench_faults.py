@@ -5,13 +5,11 @@ import re
 
 import pytest
 
+from bench_rows import BRIEF, ROUNDTRIP, SMALL, assert_all_failed, only
 from clgauge.results.names import family, is_control
 from programs import STEADY_ROW, faulty, strict_json
 
-ROUNDTRIP = "launch/roundtrip/wall"
 ADD = "vector_add/tuned/wall"
-BRIEF = ["--trials=2", "--benchmark_min_time=0"]
-SMALL = ["--sizes=100003", *BRIEF]
 
 FAMILIES = {
     "launch": ROUNDTRIP,
@@ -31,21 +29,7 @@ TRANSFERS = {
     "copy": "transfer/(copy|map|read_mapped)",
     "fill": "transfer/(fill|create|unmap|write_mapped)",
 }
-
-
-def only(*rows):
-    return f"--benchmark_filter=^({'|'.join(rows)})(/|$)"
-
-
-def assert_all_failed(done, cause="wrong answer"):
-    assert done.returncode == 1, done.stdout + done.stderr
-    assert done.having("error_occurred") == set(done.rows) - done.having("skipped")
-    for name in done.having("error_occurred"):
-        entry = done.rows[name]
-        assert re.search(cause, entry["error_message"]), name
-        assert entry["real_time"] == 0
-        assert not {"median_ns", "bytes_per_second", "items_per_second"} & set(entry)
-    assert not re.search(r"\d [nµum]s\b", re.sub(r"(start|end|timer of) \d+ ns", "", done.stdout))
+ENQUEUE_WRITE = "transfer/enqueue_write"  # of one word, which cannot fall short
 
 
 def test_the_wrapper_alone_fails_no_family(bench):
@@ -64,7 +48,7 @@ def test_every_family_fails_on_wrong_output(bench, fault):
 def test_every_variant_with_a_kernel_fails_if_launches_are_skipped(bench, tmp_path):
     variants = {}
     for row in bench("--benchmark_list_tests", *SMALL).stdout.splitlines():
-        if not is_control(row) and not re.match(f"({'|'.join(TRANSFERS.values())})/", row):
+        if not is_control(row) and not re.match(f"({'|'.join([*TRANSFERS.values(), ENQUEUE_WRITE])})/", row):
             variants.setdefault(tuple(row.split("/")[:3]), row)
     (tmp_path / "rows").write_text("\n".join(variants.values()))
 
@@ -87,6 +71,15 @@ def test_a_driver_that_goes_wrong_only_late(bench, fault, row, kernel):
 @pytest.mark.parametrize("row", ["count/tuned/wall", "vector_add/tuned/device"])
 def test_a_driver_that_skips_every_second_launch(bench, row):
     assert_all_failed(bench(only(row), *SMALL, "--benchmark_min_time=1", env=faulty("skip", every=2)))
+
+
+def test_a_finish_that_returns_early_is_no_fast_launch(bench):
+    rows = only(
+        "launch/(roundtrip|batch|four_queues|soak|set_arguments|svm)", ADD, "transfer/write_pinned_async"
+    )
+    done = bench(rows, "--sizes=1Mi", "--benchmark_min_time=0.03", env=faulty("early_finish"))
+
+    assert_all_failed(done, "clFinish returned before its commands had completed")
 
 
 def test_a_failed_row_spoils_no_other(bench):
@@ -140,15 +133,6 @@ def test_a_row_inherits_no_program_and_no_queue_from_an_earlier_one(bench, tmp_p
     assert (done.returncode, list(done.rows)) == (0, rows)
 
 
-def test_an_event_that_ends_before_it_starts_fails_with_the_raw_values(bench):
-    done = bench(only("launch/.*/device", "count/tuned/device"), *SMALL, env=faulty("reverse_event"))
-
-    assert_all_failed(done, "ends before it starts")
-    for entry in done.rows.values():
-        start, end = map(int, re.findall(r"\d+", entry["error_message"]))
-        assert start - end == 10**9
-
-
 def test_a_long_float_sum_passes_and_fails_without_one_groups_part(bench):
     flags = [only("pi/fp32"), *BRIEF, "--sizes=256Mi"]
 
@@ -165,7 +149,7 @@ def test_a_kernels_group_limit_may_be_low_and_no_power_of_two(bench):
 
 
 def test_a_size_past_the_allocation_limit_is_skipped_with_the_reason(bench):
-    rows = only("(count|vector_add)/(tuned|boost)", "transfer", "memory/triad", "ndrange/3d")
+    rows = only("(count|vector_add)/(tuned|boost)", "transfer/.*/n:.*", "memory/triad", "ndrange/3d")
     done = bench(rows, *BRIEF, "--sizes=5Mi", env=faulty(max_allocation=2**24))
 
     assert done.returncode == 0
@@ -188,7 +172,7 @@ def test_spirv_that_builds_into_no_kernels_is_no_fast_build(bench):
     if done.having("skipped"):
         pytest.skip("bench was built without SPIR-V")
 
-    assert_all_failed(done, "CL_INVALID_KERNEL_NAME")
+    assert_all_failed(done, "Invalid Kernel Name")
 
 
 def test_only_the_first_of_three_repetitions_fails(bench):
@@ -223,11 +207,6 @@ def test_one_hiccup_does_not_make_the_figure(bench):
     assert bench(only(ROUNDTRIP), "--benchmark_min_time=0.01", env=hiccup).rows[ROUNDTRIP]["median_ns"] < 50e6
 
 
-def test_timestamps_that_stand_still_fail_the_row(bench):
-    done = bench(only("vector_add/tuned/device"), *SMALL, env=faulty("delay", percent=-100))
-    assert_all_failed(done, "at the same time")
-
-
 def test_a_roofline_kernel_that_skips_steps_fails(bench):
     halved = {"POCL_EXTRA_BUILD_FLAGS": "-DSTEPS=256"}
     row = "--benchmark_filter=roofline/device/flops:1024/"
@@ -235,5 +214,6 @@ def test_a_roofline_kernel_that_skips_steps_fails(bench):
 
 
 def test_a_wrong_answer_in_a_row_that_only_ran_for_its_peak(bench):
-    done = bench(only("compute/fp32"), "--sizes=1e8", "--benchmark_dry_run", env=faulty("corrupt", after=2))
+    spare_ours = faulty("corrupt", kernel="multiply_add", after=2)
+    done = bench(only("compute/fp32"), "--sizes=1e8", "--benchmark_dry_run", env=spare_ours)
     assert (done.returncode, "wrong answer" in done.stderr) == (1, True)

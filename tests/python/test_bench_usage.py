@@ -63,6 +63,25 @@ def test_a_term_of_pi_counts_as_six_operations_of_its_peak(bench):
     assert "Warm data" not in done.stdout
 
 
+def test_a_peak_is_the_best_rate_of_any_row_and_is_printed(bench, tmp_path):
+    # The row that was made to reach the peak is slowed, so that another beats it.
+    rows = ["compute/fp32/device/width:16/n:10000000", "pi/fp32/wall/n:10000000"]
+    (tmp_path / "rows").write_text("\n".join(rows))
+
+    done = bench(
+        "--rows=rows", "--sizes=1e7", env=faulty("delay", kernel="multiply_add", microseconds=50_000)
+    )
+
+    slowed, best = (done.rows[name]["share_of_peak"] for name in rows)
+    assert slowed < best == 1
+    assert re.search(rf"fp32: [\d.]+ .FLOP/s in {rows[1]}; before it, from", done.stdout)
+
+
+def test_no_peak_is_claimed_without_a_row_that_was_made_to_reach_it(bench, tmp_path):
+    (tmp_path / "rows").write_text("pi/fp32/wall/n:1000")
+    assert not bench("--rows=rows", "--sizes=1000").having("share_of_peak")
+
+
 def test_a_row_and_its_context(bench):
     done = bench("--benchmark_filter=^count/(tuned|host)/", "--sizes=10007", "--trials=100")
 
@@ -94,6 +113,35 @@ def test_only_named_variables_are_recorded(bench):
 
     assert done.context["env.POCL_MAX_PTHREAD_COUNT"] == "1"
     assert "private-text" not in done.path.read_text()
+
+
+def test_results_hold_no_path_of_the_users_home(bench, write, tmp_path):
+    kernel = write("work/k.cl", "kernel void k(global int* out) { *out = 1; }")
+    flags = [
+        kernel,
+        "--global=1",
+        "--arg=int[1]",
+        f"--build_options=-I{tmp_path}",
+        "--benchmark_filter=/launch/",
+    ]
+
+    done = bench(*flags, env={"HOME": str(tmp_path), "POCL_EXTRA_BUILD_FLAGS": f"-I{tmp_path}/work"})
+
+    assert "--kernel=$HOME/work/k.cl" in done.context["clgauge.arguments"]
+    assert str(tmp_path) not in done.path.read_text()
+
+
+@pytest.mark.parametrize("flag", ["--list_devices", "--device=absent", ONE_ROW])
+def test_a_drivers_escape_codes_never_reach_the_terminal(bench, flag):
+    done = bench(flag, env=faulty("escape_codes"))
+
+    assert "Portable Computing Language" in done.stdout + done.stderr
+    assert (done.stdout + done.stderr).replace("\n", "").isprintable()
+
+
+def test_bench_starts_with_a_loader_of_opencl_1_2():
+    versions = re.findall(r"@OPENCL_([\d.]+)", execute("nm", "--dynamic", BENCH, check=True).stdout)
+    assert max(versions) == "1.2"
 
 
 @pytest.mark.parametrize("budget", ["0.01", "0.01s", "0", "7x"])

@@ -8,7 +8,7 @@ from programs import BENCH, REPOSITORY, execute, only_driver
 
 SIZE = "--sizes=1031"  # a whole block of the widest kernel, and a tail
 KERNELS = [
-    "launch/(roundtrip|set_arguments)",
+    "launch/(roundtrip|set_arguments|soak)",
     "transfer/overlap",
     "build/(large_)?first_launch",
     "(one_group|plain|tuned|fp32|single_item_groups|[123]d)/wall",

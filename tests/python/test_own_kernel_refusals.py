@@ -48,7 +48,7 @@ def test_a_bad_argument_is_refused(bench, argument, cause):
         (["--global=1Mi", "--local=1Mi"], "too large"),
         (["--kernel_name=daxpy"], "--kernel_name: saxpy"),
         (["--kernel_label=a/b"], "cannot name rows"),
-        (["--build_options=--nonsense"], "CL_INVALID_BUILD_OPTIONS"),
+        (["--build_options=--nonsense"], "Invalid Build Options"),
         (["--expect=a:1"], "a buffer's name or position"),
         ([RIGHT_Y, "--expect=2:1"], "already"),
         (["--tolerance=1e-6"], "needs --expect"),
