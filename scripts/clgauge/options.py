@@ -1,6 +1,7 @@
 """Command-line options that several commands share."""
 
 import math
+import re
 from contextlib import suppress
 from enum import Enum
 from pathlib import Path
@@ -8,7 +9,10 @@ from typing import Annotated
 
 import typer
 
-DEFAULT_THRESHOLD_PERCENT = 2.0
+from clgauge.model.gate import DEFAULT_THRESHOLD
+from clgauge.model.policy import Policy, read_policy
+
+DEFAULT_THRESHOLD_PERCENT = 100 * DEFAULT_THRESHOLD
 
 
 class Format(str, Enum):
@@ -26,6 +30,13 @@ def _percentage(text: str) -> float:
     raise typer.BadParameter(f"{text!r} is no percentage, such as 5 or 2.5%")
 
 
+def _pattern(text: str) -> re.Pattern[str]:
+    try:
+        return re.compile(text)
+    except re.error as error:
+        raise typer.BadParameter(f"{text!r} is no regular expression: {error}") from error
+
+
 ResultsArgument = Annotated[
     list[Path], typer.Argument(metavar="RESULTS...", help="Result files, or folders of them at any depth.")
 ]
@@ -35,6 +46,28 @@ FormatOption = Annotated[
 ThresholdOption = Annotated[
     float,
     typer.Option("--threshold", parser=_percentage, metavar="PERCENT", help="The least change that matters."),
+]
+ToleranceOption = Annotated[
+    float | None,
+    typer.Option(
+        "--tolerance",
+        parser=lambda text: _percentage(text) / 100,
+        metavar="PERCENT",
+        help="To pass, each row must be shown to be less than this much worse. Default: 25.",
+    ),
+]
+FilterOption = Annotated[
+    re.Pattern[str] | None,
+    typer.Option("--filter", parser=_pattern, metavar="REGEX", help="Judge only the rows that match."),
+]
+PolicyOption = Annotated[
+    Policy | None,
+    typer.Option(
+        "--policy",
+        parser=lambda text: read_policy(Path(text)),
+        metavar="FILE",
+        help="A TOML file of thresholds, tolerances and accepted regressions.",
+    ),
 ]
 AcrossDevicesOption = Annotated[
     bool, typer.Option("--across-devices", help="Compare two different models of device.")

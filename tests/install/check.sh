@@ -42,7 +42,8 @@ clgauge() { "$venv/bin/clgauge" "$@"; }
 
 check_commands() {
   clgauge run --rounds 2 --out run -- --benchmark_filter=count/tuned/wall --sizes=1000,2000 --trials=5 >/dev/null
-  [[ $(clgauge compare run run --format json) == *count/tuned/wall/n:1000* ]] || fail "compare gave no verdict"
+  local files=(run/*.json)
+  [[ $(clgauge compare "${files[@]:0:2}" --format json) == *count/tuned/wall/n:1000* ]] || fail "compare gave no verdict"
   clgauge plot run -o figures >/dev/null
   compgen -G 'figures/*.png' >/dev/null || fail "plot drew nothing"
   clgauge report run -o report.html >/dev/null

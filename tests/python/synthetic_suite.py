@@ -1,5 +1,6 @@
 """Made-up rows in every shape that `bench` writes, and the figures that they give."""
 
+from clgauge.model.gate import Gate
 from clgauge.present.figures.choose import choose_charts
 from clgauge.present.study import read_study
 from synthetic import entry, write_run
@@ -100,4 +101,4 @@ def write_drivers(folder, *runs, **options):
 
 
 def charts_of(*paths, across_devices=False):
-    return {chart.name: chart for chart in choose_charts(read_study(paths, 0.02, across_devices))}
+    return {chart.name: chart for chart in choose_charts(read_study(paths, Gate(), across_devices))}

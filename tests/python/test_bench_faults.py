@@ -199,7 +199,9 @@ def test_the_same_device_at_another_index_compares_normally(bench, clgauge):
     done = clgauge("compare", old.path, new.path, "--format=json")
 
     [row] = json.loads(done.stdout)["rows"]
-    assert row["ratio"] == pytest.approx(new.rows[ROUNDTRIP]["median_ns"] / old.rows[ROUNDTRIP]["median_ns"])
+    assert [row["old_ns"], row["new_ns"]] == pytest.approx(
+        [one.rows[ROUNDTRIP]["median_ns"] for one in (old, new)]
+    )
 
 
 def test_one_hiccup_does_not_make_the_figure(bench):

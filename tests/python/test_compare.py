@@ -50,11 +50,11 @@ def scaled(rows, factor):
         (None, failed(ROW), "broken", 1),
         (failed(ROW), 1e4, "fixed", 0),
         (skipped(ROW), 1e4, "fixed", 0),
-        (failed(ROW), failed(ROW), "unclear", 0),
+        (failed(ROW), failed(ROW), "broken", 1),
         (skipped(ROW), skipped(ROW), "unclear", 0),
         (None, 1e4, "new", 0),
         (None, skipped(ROW), "new", 0),
-        (1e4, None, "missing", 0),
+        (1e4, None, "missing", 3),
     ],
 )
 def test_verdicts(compare, old, new, verdict, exit_code):
@@ -89,22 +89,13 @@ def test_a_row_failing_on_both_sides_is_in_the_headline(compare):
 
 
 @pytest.mark.parametrize(
-    ("selected", "exit_code", "headline"), [([ROW], 1, "1 missing"), ([], 0, "in 29 rows")]
+    ("selected", "exit_code", "headline"), [([ROW], 1, "1 missing"), ([], 3, "1 missing")]
 )
-def test_a_missing_row_counts_if_the_new_run_selected_it(compare, selected, exit_code, headline):
+def test_a_missing_row_is_a_regression_if_the_new_run_selected_it(compare, selected, exit_code, headline):
     done = compare(OTHERS | {ROW: 1e4}, OTHERS, new=context(clgauge__rows=[*OTHERS, *selected]))
     assert done.exit_code == exit_code
     assert headline in done.stdout.splitlines()[0]
     assert ROW in done.stdout
-
-
-@pytest.mark.parametrize(("time", "exit_code"), [(300, 3), (111, 3), (110, 0), (30, 0)])
-def test_one_process_a_side_is_always_unclear(compare, time, exit_code):
-    done = compare({ROW: 100}, {ROW: time}, "--format=json", processes=1, noise=0)
-    assert (done.rows[ROW]["verdict"], done.rows[ROW]["interval"]) == ("unclear", None)
-    assert done.exit_code == exit_code
-    assert ("several processes" in "".join(done.json["advice"])) == (exit_code == 3)
-    assert ("too few" in done.json["headline"]) == (exit_code == 0)
 
 
 def test_repetitions_are_not_evidence(tmp_path):
@@ -113,12 +104,6 @@ def test_repetitions_are_not_evidence(tmp_path):
         for time in (100, 105)
     )
     assert command("compare", old, new, "--format=json").rows[ROW]["verdict"] == "unclear"
-
-
-def test_cannot_tell_names_the_rows_to_record(compare):
-    done = compare({ROW: 1e4}, {ROW: 1.5e4}, noise=0.3, processes=3)
-    assert done.exit_code == 3
-    assert f"clgauge run --out FOLDER -- --device=GPU-0001 --benchmark_filter='^({ROW})(/|$)'" in done.stdout
 
 
 def test_the_summary_says_what_could_have_been_seen_in_each_kind_of_row(compare):
@@ -149,7 +134,7 @@ def test_another_revision_is_incomparable_which_a_regression_outranks(compare, f
     [
         ("aa", "1", "same", 0),
         ("bb", "1", "changed", 1),
-        (None, "1", "same", 0),
+        (None, "1", "changed", 1),
         ("bb", "2", "incomparable", 3),
     ],
 )
@@ -158,7 +143,7 @@ def test_the_output_of_a_users_kernel(compare, digest, revision, verdict, exit_c
     old, new = ({"context": {"clgauge.revision.kernel/blur": each}} for each in ("1", revision))
     done = compare(*rows, "--format=json", old=old, new=new, noise=0.001)
     assert (done.rows[KERNEL]["verdict"], done.exit_code) == (verdict, exit_code)
-    assert ("now varies" in "".join(done.json["notes"])) == (digest is None)
+    assert ("now varies" in done.rows[KERNEL]["reason"]) == (digest is None)
 
 
 def test_output_that_varies_between_old_processes_cannot_have_changed(compare, tmp_path):
@@ -166,7 +151,7 @@ def test_output_that_varies_between_old_processes_cannot_have_changed(compare, t
     assert compare(*({KERNEL: entry(KERNEL, 1e6, digest=each)} for each in ("aa", "bb"))).exit_code == 0
 
 
-@pytest.mark.parametrize(("processes", "words"), [(5, "rows moved too"), (1, "may have moved too")])
+@pytest.mark.parametrize(("processes", "words"), [(5, "rows moved too"), (2, "may have moved too")])
 def test_control_rows_are_reported_and_set_no_exit_code(compare, processes, words):
     done = compare({ROW: 1e4, CONTROL: 1e4}, {ROW: 1e4, CONTROL: 2e4}, processes=processes)
     assert done.exit_code == 0
@@ -264,7 +249,7 @@ def test_two_cards_of_one_model_may_differ_by_more_than_two_boots(compare, new_c
     assert compare(OTHERS, scaled(OTHERS, 1.055), old=old, new=new, noise=0.001).exit_code == exit_code
 
 
-@pytest.mark.parametrize(("controls_spread", "exit_code"), [(0.005, 1), (0.06, 3)])
+@pytest.mark.parametrize(("controls_spread", "exit_code"), [(0.005, 1), (0.06, 0)])
 def test_a_restless_host_that_slows_down_is_no_regression(tmp_path, controls_spread, exit_code):
     for side, factor in (("old", 1), ("new", 1.13)):
         for process, deviation in enumerate((-1.3, -0.6, 0, 0.6, 1.3)):

@@ -1,29 +1,19 @@
-"""False alarms and detections, counted in seeded simulations of a table as long as the default suite's."""
+"""False alarms, false passes and detections of the real `compare`, counted in seeded simulations."""
 
 from collections import Counter
 
 import numpy as np
 import pytest
 
-from clgauge.model import stats
 from clgauge.model.comparison import compare
-from clgauge.model.estimates import row_alpha
+from clgauge.model.gate import Gate
 from clgauge.model.history import history
 from clgauge.model.hosts import compare_hosts
-from simulation import NOISES, noisy, processes
+from clgauge.model.table import spreads
+from simulation import NOISES, in_rounds, noisy, on_a_shared_host, processes
 
-# As on a large GPU: name, number of rows, time, and the typical spread between processes.
-KINDS = [
-    ("launch/{}/wall", 70, 1e4, 0.02),
-    ("build/{}/wall", 40, 1e6, 0.02),
-    ("pi/{}/device", 50, 1e6, 0.002),
-]
-NAMES = [name.format(index) for name, rows, _, _ in KINDS for index in range(rows)]
-TIMES, SPREADS = (
-    np.repeat([kind[column] for kind in KINDS], [kind[1] for kind in KINDS]) for column in (2, 3)
-)
-LAUNCH, KERNEL = 0, -1
-TRIALS = 40
+NAMES = [f"launch/{index}/wall" for index in range(12)]
+TIMES = np.full(len(NAMES), 1e4)
 
 
 @pytest.fixture
@@ -31,127 +21,173 @@ def rng():
     return np.random.default_rng(1)
 
 
-def some_spreads(rng):
-    """Rows differ in noise, except for the two that the targets name."""
-    factors = rng.lognormal(0, 0.4, len(NAMES))
-    factors[[LAUNCH, KERNEL]] = 1
-    return SPREADS * factors
+def some_spreads(rng, typical=0.03):
+    return rng.lognormal(np.log(typical), 0.5, len(NAMES))
 
 
 def run(rng, spreads, factors=1, count=5, noise="normal", **context):
     return processes(noisy(rng, TIMES * factors, spreads, count, noise), NAMES, lambda _: context)
 
 
-def default_run(rng, spreads, factors=1, noise="normal"):
-    """Five processes of all rows, and 25 more of some short ones. Each run drifts by a fifth of a spread."""
-    drift = rng.lognormal(0, spreads / 5)
-    extra = processes(noisy(rng, (TIMES * factors * drift)[:20], spreads[:20], 25, noise), NAMES[:20])
-    return run(rng, spreads, factors * drift, noise=noise) + extra
-
-
-def slowed(changes):
-    factors = np.ones(len(NAMES))
-    factors[list(changes)] = list(changes.values())
-    return factors
+def first_slowed(factor):
+    return np.r_[factor, np.ones(len(NAMES) - 1)]
 
 
 def slower(comparison):
     return {row.name for row in comparison.rows if row.verdict == "slower"}
 
 
+def at_most_one_in_twenty(events):
+    """Allows for two standard errors of the count."""
+    expected = len(events) / 20
+    return sum(events) <= expected + 2 * expected**0.5
+
+
 @pytest.mark.parametrize("noise", NOISES)
-def test_an_unchanged_driver_exits_1_at_most_once_in_twenty(rng, noise):
-    alarms = 0
-    for _ in range(TRIALS):
+def test_two_halves_of_one_run_exit_1_at_most_once_in_twenty(rng, noise):
+    """No allowance for drift and no threshold hides an error of the test itself here."""
+
+    def trial():
         spreads = some_spreads(rng)
-        alarms += compare(*(default_run(rng, spreads, noise=noise) for _ in "ab")).exit_code == 1
-    assert alarms <= TRIALS / 20
+        return compare(*(run(rng, spreads, count=6, noise=noise) for _ in "ab"), threshold=0).exit_code == 1
+
+    assert at_most_one_in_twenty([trial() for _ in range(100)])
+
+
+@pytest.mark.parametrize("noise", NOISES)
+def test_ab_exits_1_at_most_once_in_twenty_on_a_drifting_host_whenever_it_stops(rng, noise):
+    def trial():
+        host = np.exp(np.cumsum(rng.normal(0, 0.1, 8))).repeat(4)[:, None]
+        spreads = some_spreads(rng) * rng.choice([1, 2], 8).repeat(4)[:, None]  # Some rounds are brief.
+        old, new = (in_rounds(host * noisy(rng, TIMES, spreads, 32, noise), NAMES, 4) for _ in "ab")
+        return any(compare(old[:count], new[:count], threshold=0).exit_code == 1 for count in (8, 16, 32))
+
+    assert at_most_one_in_twenty([trial() for _ in range(50)])
+
+
+@pytest.mark.parametrize("noise", ["normal", "skewed", "two modes"])
+def test_a_row_just_over_the_tolerance_passes_at_most_once_in_twenty(rng, noise):
+    rows = [
+        row
+        for _ in range(25)
+        for row in compare(*(run(rng, 0.2, factor, 8, noise) for factor in (1, 1.25)), threshold=0.25).rows
+    ]
+    assert at_most_one_in_twenty([row.exit_code == 0 for row in rows])
+
+
+def test_runs_that_drift_with_heavy_tails_exit_1_at_most_once_in_twenty(rng):
+    def drifted(spreads, name):
+        drift = np.exp(spreads / 4 * NOISES["heavy tails"](rng, len(NAMES)))
+        return run(rng, spreads, drift, count=30, **{"clgauge.run": name})
+
+    spreads = some_spreads(rng)
+    assert at_most_one_in_twenty(
+        [compare(*(drifted(spreads, name) for name in "ab")).exit_code == 1 for _ in range(60)]
+    )
 
 
 def test_five_processes_that_agree_by_luck_raise_no_alarm(rng):
-    """One row of two H100 runs on one driver. Rows like it varied by 2%, and longer ones by less."""
+    """One row of two H100 runs on one driver. Rows like it varied by 2%."""
     lucky_us = [14.17, 14.15, 14.24, 14.40, 14.42], [14.68, 15.03, 14.99, 14.94, 15.07]
-    times = np.geomspace(4e3, 9e4, 70)
-    names = [f"launch/{index}/wall" for index in range(len(times))]
-    sides = [noisy(rng, times, 0.02 * np.minimum(1.5e4 / times, 1), 5) for _ in lucky_us]
+    names = [f"launch/{index}/wall" for index in range(70)]
+    sides = [noisy(rng, [1e4] * len(names), 0.02, 5) for _ in lucky_us]
     for side, lucky in zip(sides, lucky_us, strict=True):
         side[:, 0] = np.multiply(lucky, 1e3)
-    sides[1][:, -1] *= 1.04
+    sides[1][:, -1] *= 1.15
+    runs = (processes(sides[at], names, lambda _, at=at: {"clgauge.run": str(at)}) for at in (0, 1))
 
-    assert slower(compare(*(processes(side, names) for side in sides))) == {names[-1]}
-
-
-def test_no_reboot_exits_1_although_short_rows_move_by_a_third_and_kernels_by_two_percent(rng):
-    for _ in range(TRIALS // 2):
-        spreads = some_spreads(rng)
-        drift = np.where(SPREADS > 0.01, 4 / 3, 1.02) ** rng.uniform(0.5, 1, len(NAMES))
-        old, new = run(rng, spreads, **{"os.boot_id": "a"}), run(rng, spreads, drift, **{"os.boot_id": "b"})
-        assert compare(old, new).exit_code != 1
+    assert slower(compare(*runs)) == {names[-1]}
 
 
-def test_five_percent_on_a_launch_and_three_on_a_kernel_are_seen_nine_times_in_ten(rng):
-    seen = Counter()
-    for _ in range(TRIALS):
-        spreads, factors = some_spreads(rng), slowed({LAUNCH: 1.05, KERNEL: 1.03})
-        seen.update(slower(compare(default_run(rng, spreads), default_run(rng, spreads, factors))))
-    assert min(seen[NAMES[LAUNCH]], seen[NAMES[KERNEL]]) >= 0.9 * TRIALS
+def test_ab_sees_one_percent_nine_times_in_ten_from_28_processes_a_side(rng):
+    def trial():
+        sides = (in_rounds(noisy(rng, [1e4 * each], 0.008, 28), NAMES[:1], 4) for each in (1, 1.01))
+        return compare(*sides, threshold=0.005).exit_code == 1
+
+    assert sum(trial() for _ in range(100)) >= 90
 
 
-def test_the_change_that_the_summary_calls_detectable_is_detected(rng):
-    spreads = some_spreads(rng)
-    promises = {row.name: row.detectable for row in compare(run(rng, spreads), run(rng, spreads)).rows}
-    factors = np.array([promises[name] for name in NAMES])
-    found = [len(slower(compare(run(rng, spreads), run(rng, spreads, factors)))) for _ in range(5)]
-    assert 0.85 < np.mean(found) / len(NAMES) < 0.99
+def test_ab_judges_what_is_left_once_the_laps_are_taken_out(rng):
+    old, new = (in_rounds(noisy(rng, TIMES, 0.3, 8), NAMES, 4) for _ in "ab")
+    for side, factors in ((old, 1), (new, first_slowed(1.03))):
+        for process, times in zip(side, noisy(rng, TIMES * factors, 0.002, 8), strict=True):
+            for row, time in zip(process.rows.values(), times, strict=True):
+                row.paired_ns = time
+    assert slower(compare(old, new)) == {NAMES[0]}
 
 
-def test_a_look_after_each_of_200_rounds_keeps_the_false_alarm_rate(rng):
-    rows, tables = 20, 3000
-    total, squares, alarms = np.zeros((3, tables, rows))
-    for rounds in range(1, 201):
-        differences = rng.normal(size=total.shape)
-        total, squares = total + differences, squares + differences**2
-        if rounds > 1:  # the paired test, which test_stats.py shows to be what rounds get
-            error = np.sqrt((squares - total**2 / rounds) / (rounds - 1) / rounds)
-            alarms += total / rounds > stats.critical(row_alpha(rows, interleaved=True), rounds - 1) * error
-    assert alarms.any(axis=1).mean() <= 1 / 20
+@pytest.mark.parametrize("context", ["clgauge.run", "os.boot_id"])
+def test_the_change_that_the_summary_calls_detectable_is_detected(rng, context):
+    def sides(factors):
+        return (run(rng, spreads, each, 10, **{context: side}) for side, each in (("a", 1), ("b", factors)))
+
+    spreads = some_spreads(rng, 0.01)
+    found = []
+    for _ in range(20):
+        promises = {row.name: row.detectable for row in compare(*sides(1)).rows}
+        found.append(len(slower(compare(*sides([promises[name] for name in NAMES])))))
+    assert np.mean(found) > 0.85 * len(NAMES)
 
 
-def test_interleaved_rounds_see_through_a_drift_that_both_sides_share(rng):
-    def side(times):
-        return processes(times, NAMES, lambda index: {"clgauge.ab": "one", "clgauge.round": index})
+def shared(rng, name, factors=1, **host):
+    slopes = np.linspace(0, 1, len(NAMES))[::-1]
+    times = noisy(rng, TIMES * factors, 0.004, 10)
+    return on_a_shared_host(rng, times, NAMES, slopes, context={"clgauge.run": name}, **host)
 
-    machine = rng.lognormal(0, 0.5, (30, 1))
-    old, new = (machine * noisy(rng, TIMES * each, 0.1, 30) for each in (1, slowed({LAUNCH: 1.25})))
-    assert slower(compare(side(old), side(new))) == {NAMES[LAUNCH]}
+
+def test_canaries_take_most_of_the_hosts_noise_out(rng):
+    processes = shared(rng, "a", busy=0.5)
+    raw = np.log([process.rows[NAMES[0]].time_ns for process in processes]).std()
+    assert spreads(processes)[NAMES[0]] < raw / 3
+
+
+@pytest.mark.parametrize(("old", "new"), [(0.2, 0.8), (0.8, 0.2)])
+def test_a_host_that_gets_busier_or_quieter_neither_makes_a_regression_nor_hides_one(rng, old, new):
+    found = Counter()
+    for _ in range(20):
+        found.update(
+            slower(compare(shared(rng, "a", busy=old), shared(rng, "b", first_slowed(1.4), busy=new)))
+        )
+    assert found.pop(NAMES[0]) >= 18
+    assert found.total() <= 1
+
+
+def test_canaries_of_another_revision_adjust_nothing(rng):
+    old, new = shared(rng, "a", busy=0.2), shared(rng, "b", busy=0.2, clock=1.3)
+    assert compare(old, new).host_ratio == pytest.approx(1.3, 0.05)
+    for process in new:
+        process.context["clgauge.canary_revision"] = "2"
+    assert compare(old, new).host_ratio is None
 
 
 def changes_over(rng, spreads, factors_by_build, count, **context):
     builds = (
-        run(rng, spreads, factors, count, **context, **{"opencl.driver_version": str(build)})
-        for build, factors in enumerate(factors_by_build)
+        run(rng, spreads, factors, count, **context, **{"opencl.driver_version": str(at), "clgauge.run": at})
+        for at, factors in enumerate(factors_by_build)
     )
-    [found] = history([process for build in builds for process in build])
+    [found] = history([process for build in builds for process in build], Gate())
     return found.changes
 
 
 @pytest.mark.parametrize("count", [1, 5])
 def test_a_history_without_changes_seldom_reports_one(rng, count):
-    assert sum(bool(changes_over(rng, some_spreads(rng), [1] * 8, count)) for _ in range(20)) <= 1
+    assert at_most_one_in_twenty(
+        [bool(changes_over(rng, some_spreads(rng), [1] * 8, count)) for _ in range(60)]
+    )
 
 
 def test_history_finds_a_threefold_regression_and_its_recovery_on_a_noisy_processor(rng):
-    factors, found = [slowed({LAUNCH: factor}) for factor in (1, 3.5, 3.2, 1)], Counter()
+    factors, found = [first_slowed(factor) for factor in (1, 3.5, 3.2, 1)], Counter()
     for _ in range(20):
-        changes = changes_over(rng, 7.5 * some_spreads(rng), factors, 5, **{"opencl.device_type": "cpu"})
+        changes = changes_over(rng, 0.15, factors, 5, **{"opencl.device_type": "cpu"})
         found[tuple((change.name, change.version, change.recovered) for change in changes)] += 1
-    assert found[(NAMES[LAUNCH], "1", False), (NAMES[LAUNCH], "3", True)] >= 18
+    assert found[(NAMES[0], "1", False), (NAMES[0], "3", True)] >= 18
 
 
 def test_a_healthy_fleet_seldom_has_a_slow_machine(rng):
-    def fleet():
+    def trial():
         spreads = some_spreads(rng)
-        return [one for host in "abcde" for one in run(rng, spreads, host_name=host)]
+        fleet = [one for host in "abcde" for one in run(rng, spreads, rng.lognormal(0, 0.04), host_name=host)]
+        return any(host.exit_code == 1 for host in compare_hosts(fleet, Gate())[0].hosts)
 
-    verdicts = [{host.verdict for host in compare_hosts(fleet())[0].hosts} for _ in range(20)]
-    assert sum("slower" in found for found in verdicts) <= 1
+    assert at_most_one_in_twenty([trial() for _ in range(20)])

@@ -2,6 +2,7 @@
 
 import pytest
 
+from clgauge.model.gate import Gate
 from clgauge.present.figures.ticks import format_bytes, format_count
 from clgauge.present.study import read_study
 from synthetic import entry, failed, skipped, write_file, write_run
@@ -160,7 +161,7 @@ def test_the_folder_of_an_interleaved_recording_keeps_its_sides(tmp_path):
 def test_one_driver_under_two_settings_is_not_pooled_silently(tmp_path):
     for threads in ("1", "8"):
         write_run(tmp_path / threads, COUNT, context={"env.POCL_MAX_PTHREAD_COUNT": threads})
-    (note,) = read_study([tmp_path], 0.02, False).notes
+    (note,) = read_study([tmp_path], Gate(), False).notes
     assert "POCL_MAX_PTHREAD_COUNT" in note
 
 

@@ -61,14 +61,14 @@ def test_all_nodes_record_into_one_folder_and_the_slowed_one_is_named(whole_flee
     assert set(re.findall(r"node\d", log)) == {"node3"}
 
 
-def test_another_mix_of_hosts_is_no_regression(submit, whole_fleet):
+def test_another_mix_of_hosts_is_no_regression_and_no_pass(submit, whole_fleet):
     *_, before = whole_fleet
     *_, after = submit("--nodelist=node3,node4", "--nodes=2")
 
     done = execute(*CLGAUGE, "compare", before, after, "--format=json")
 
     [row] = json.loads(done.stdout)["rows"]
-    assert (done.returncode, row["ratio"]) == (0, pytest.approx(1, rel=0.01))
+    assert (done.returncode, row["ratio"]) == (3, pytest.approx(1, rel=0.01))
 
 
 @pytest.mark.parametrize("request_", ["--gpus-per-task=1", "--gpus-per-node=2"])

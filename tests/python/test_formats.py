@@ -34,7 +34,7 @@ def test_junit_has_a_case_a_row_and_keeps_the_exit_code(sides):
     done = command("compare", *sides, "--format=junit")
     [suite] = ElementTree.fromstring(done.stdout)
     assert [suite.get(key) for key in ("tests", "failures", "errors", "skipped")] == ["5", "2", "1", "1"]
-    cases = {case.get("classname"): case[0] for case in suite}
+    cases = {case.get("classname"): case[0] for case in suite.iter("testcase")}
     assert [cases[name].tag for name in "abcd"] == ["failure", "system-out", "error", "skipped"]
     assert "--benchmark_filter='^a/x/wall$'" in cases["a"].text
     assert done.exit_code == 1
@@ -59,12 +59,12 @@ def test_export_has_a_line_for_each_row_of_each_process_and_no_time_for_failures
     assert [(line["status"], line["time_ns"]) for line in lines] == [("ok", "2500"), ("failed", "")] * 2
 
 
-def test_text_lists_every_regression_and_shortens_the_rest_unless_asked(tmp_path):
+def test_text_lists_every_separate_regression_and_shortens_the_rest_unless_asked(tmp_path):
     names = [f"row{index}/x/wall" for index in range(15)]
-    fast, slow = (write_run(tmp_path / str(time), dict.fromkeys(names, time)) for time in (1e4, 2e4))
+    fast, slow = (write_run(tmp_path / str(time), dict.fromkeys(names, time)) for time in (1e6, 2e6))
     assert command("compare", fast, slow).stdout.count("--benchmark_filter") == 15
     assert "and 5 more, which --all lists" in command("compare", slow, fast).stdout
-    assert command("compare", slow, fast, "--all").stdout.count("/x/wall") == 15
+    assert command("compare", slow, fast, "--all").stdout.count("\n  row") == 1 + 15
 
 
 def test_numbers_as_people_read_them():

@@ -84,7 +84,7 @@ def test_a_failure_is_broken_until_it_is_fixed_and_times_compare_across_it(tmp_p
 
 def test_another_output_is_changed_until_the_first_returns(tmp_path):
     write_series(tmp_path, [entry(ROW, 1e6, digest=digest) for digest in ("a", None, "b", "b", "a")])
-    assert changes(tmp_path, "undone_in") == [("1.2", "changed", "1.4"), ("1.4", "changed", "")]
+    assert changes(tmp_path, "undone_in") == [("1.1", "changed", "1.4"), ("1.4", "changed", "")]
     assert "none is still worse" in command("history", tmp_path).prose
 
 

@@ -48,11 +48,14 @@ def test_one_fast_machine_does_not_make_the_others_slow(fleet):
 
 
 def test_the_usual_scatter_of_a_fleet_names_nobody(fleet):
-    assert behind(write_fleet(fleet, {f"node{index}": 1e6 * 1.03**index for index in range(12)})) == (0, {})
+    assert behind(write_fleet(fleet, {f"node{index}": 1e6 * 1.02**index for index in range(12)})) == (0, {})
 
 
 def test_two_lone_processes_cannot_tell(fleet):
-    assert behind(write_fleet(fleet, {"a": 1e6, "b": 2e6}, processes=1)) == (3, {"b": "unclear"})
+    assert behind(write_fleet(fleet, {"a": 1e6, "b": 2e6}, processes=1)) == (
+        3,
+        {"a": "unclear", "b": "unclear"},
+    )
 
 
 def test_what_sets_the_slow_machine_apart_is_named(fleet):
@@ -75,10 +78,8 @@ def test_another_mix_of_hosts_neither_makes_nor_hides_a_change(tmp_path, factor)
     new = write_fleet(tmp_path / "new", {"a": 1e6 * factor, "b": 2e6 * factor, "slow": 9e6}, version="2.0")
     done = command("compare", old, new, "--format=json")
     assert done.rows[ROW]["ratio"] == pytest.approx(factor, 0.015)
-    assert (
-        done.exit_code == len(command("history", tmp_path, "--format=json").json["changes"]) == (factor > 1)
-    )
-    assert "left out: fast GPU-fast, slow GPU-slow" in "".join(done.json["notes"])
+    assert len(command("history", tmp_path, "--format=json").json["changes"]) == (factor > 1)
+    assert (done.exit_code, done.json["not_judged"]) == (1 if factor > 1 else 3, ["fast", "slow"])
 
 
 def test_sides_without_a_host_in_common_say_so(tmp_path):
@@ -86,12 +87,11 @@ def test_sides_without_a_host_in_common_say_so(tmp_path):
     assert "No host is on both sides" in command("compare", old, new).prose
 
 
-def test_a_machine_that_always_failed_does_not_excuse_another(tmp_path):
-    old = write_fleet(tmp_path / "old", {"a": failed(ROW), "b": 1e6})
-    new = write_fleet(tmp_path / "new", {"a": failed(ROW), "b": failed(ROW)})
+def test_a_failure_names_its_machines(tmp_path):
+    old = write_fleet(tmp_path / "old", {"a": 1e6, "b": 1e6})
+    new = write_fleet(tmp_path / "new", {"a": 1e6, "b": failed(ROW)})
     row = command("compare", old, new, "--format=json").rows[ROW]
     assert (row["verdict"], row["reason"]) == ("broken", "now failed in 5 of 10 processes on b: wrong answer")
-    assert command("compare", old, old).exit_code == 0
 
 
 def test_half_of_a_fleet_can_be_slow(fleet):

@@ -10,6 +10,7 @@ from selenium import webdriver
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.select import Select
 
+from clgauge.model.gate import Gate
 from clgauge.present.report import page as page_module
 from clgauge.present.study import read_study
 from programs import BUILD, execute, faulty
@@ -83,7 +84,7 @@ def browser():
 
 def write_report(folder, *results):
     path = folder / "report.html"
-    path.write_text(page_module.render_page(read_study(results, 0.02, False)), "utf-8")
+    path.write_text(page_module.render_page(read_study(results, Gate(), False)), "utf-8")
     return path
 
 

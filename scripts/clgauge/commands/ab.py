@@ -11,9 +11,12 @@ from clgauge.options import (
     DEFAULT_THRESHOLD_PERCENT,
     AcrossDevicesOption,
     AllOption,
+    FilterOption,
     Format,
     FormatOption,
+    PolicyOption,
     ThresholdOption,
+    ToleranceOption,
 )
 from clgauge.record.options import DEFAULT_TIMEOUT, DRIVER_HELP, BenchFlags, Timeout, seconds, setting
 
@@ -41,6 +44,9 @@ def ab(
     new_env: Settings = None,
     timeout: Timeout = DEFAULT_TIMEOUT,
     threshold: ThresholdOption = DEFAULT_THRESHOLD_PERCENT,
+    tolerance: ToleranceOption = None,
+    only: FilterOption = None,
+    policy: PolicyOption = None,
     across_devices: AcrossDevicesOption = False,
     format: FormatOption = Format.text,
     everything: AllOption = False,
@@ -63,7 +69,14 @@ def ab(
 
     setups = {"old": (find_driver(old_driver), old_env), "new": (find_driver(new_driver), new_env)}
     ab_id = new_run_id()  # Being the same on both sides, it tells `compare` that their rounds pair up.
-    judge = partial(compare, threshold=threshold / 100, across_devices=across_devices)
+    judge = partial(
+        compare,
+        threshold=threshold / 100,
+        tolerance=tolerance,
+        only=only,
+        policy=policy,
+        across_devices=across_devices,
+    )
     with open_workspace(flags, timeout) as workspace:
         sides = [
             workspace.recorder(

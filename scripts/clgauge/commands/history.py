@@ -1,20 +1,25 @@
 """`clgauge history`: many drivers in order."""
 
+from clgauge.model.gate import Gate
 from clgauge.options import (
     DEFAULT_THRESHOLD_PERCENT,
     AllOption,
+    FilterOption,
     Format,
     FormatOption,
+    PolicyOption,
     ResultsArgument,
     ThresholdOption,
 )
-from clgauge.results.reading import read_results
+from clgauge.results.reading import read_results, row_names
 
 
 def history(
     results: ResultsArgument,
     format: FormatOption = Format.text,
     threshold: ThresholdOption = DEFAULT_THRESHOLD_PERCENT,
+    only: FilterOption = None,
+    policy: PolicyOption = None,
     everything: AllOption = False,
 ) -> None:
     """Name, for each device, the driver at which each row got worse or recovered.
@@ -25,7 +30,9 @@ def history(
       clgauge history results --threshold 10 --format json
     """
     from clgauge.model import history as analysis
+    from clgauge.present.explanations import policy_notes
     from clgauge.present.history import print_history
 
-    histories = analysis.history(read_results(*results, fields=False), threshold=threshold / 100)
-    print_history(histories, format, everything=everything)
+    processes, gate = read_results(*results, fields=False), Gate(threshold / 100, only=only, policy=policy)
+    notes = list(policy_notes(gate.idle_rules(row_names(processes))))
+    print_history(analysis.history(processes, gate), notes, format, everything=everything)

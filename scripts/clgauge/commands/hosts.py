@@ -3,13 +3,17 @@
 import typer
 
 from clgauge import options
-from clgauge.results.reading import read_results
+from clgauge.model.gate import Gate
+from clgauge.results.reading import read_results, row_names
 
 
 def hosts(
     results: options.ResultsArgument,
     format: options.FormatOption = options.Format.text,
     threshold: options.ThresholdOption = options.DEFAULT_THRESHOLD_PERCENT,
+    tolerance: options.ToleranceOption = None,
+    only: options.FilterOption = None,
+    policy: options.PolicyOption = None,
     everything: options.AllOption = False,
 ) -> None:
     """Name the machines that are slower than their siblings. Exits 1 if any is, and 3 if it cannot tell.
@@ -21,9 +25,11 @@ def hosts(
       clgauge hosts /shared/results
     """
     from clgauge.model.hosts import compare_hosts
+    from clgauge.model.verdicts import worst_exit_code
+    from clgauge.present.explanations import policy_notes
     from clgauge.present.hosts import print_hosts
 
-    fleets = compare_hosts(read_results(*results, fields=False), threshold=threshold / 100)
-    print_hosts(fleets, format, everything=everything)
-    exit_codes = {host.exit_code for fleet in fleets for host in fleet.hosts}
-    raise typer.Exit(1 if 1 in exit_codes else max(exit_codes))
+    processes, gate = read_results(*results, fields=False), Gate(threshold / 100, tolerance, only, policy)
+    fleets, notes = compare_hosts(processes, gate), list(policy_notes(gate.idle_rules(row_names(processes))))
+    print_hosts(fleets, notes, format, everything=everything)
+    raise typer.Exit(worst_exit_code(*(host.exit_code for fleet in fleets for host in fleet.hosts)))

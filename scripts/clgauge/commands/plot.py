@@ -7,7 +7,15 @@ from typing import Annotated
 
 import typer
 
-from clgauge.options import DEFAULT_THRESHOLD_PERCENT, AcrossDevicesOption, ThresholdOption
+from clgauge.model.gate import Gate
+from clgauge.options import (
+    DEFAULT_THRESHOLD_PERCENT,
+    AcrossDevicesOption,
+    FilterOption,
+    PolicyOption,
+    ThresholdOption,
+    ToleranceOption,
+)
 from clgauge.output import refuse_to_overwrite, write_whole
 from clgauge.safe_text import printable
 
@@ -26,6 +34,9 @@ def plot(
         ImageFormat, typer.Option(case_sensitive=False, help="Of the images.")
     ] = ImageFormat.png,
     threshold: ThresholdOption = DEFAULT_THRESHOLD_PERCENT,
+    tolerance: ToleranceOption = None,
+    only: FilterOption = None,
+    policy: PolicyOption = None,
     across_devices: AcrossDevicesOption = False,
 ) -> None:
     """Draw one run, old against new, or a history, and print the files' paths.
@@ -40,7 +51,7 @@ def plot(
     from clgauge.present.figures.choose import choose_charts
     from clgauge.present.study import read_study
 
-    study = read_study(results, threshold / 100, across_devices)
+    study = read_study(results, Gate(threshold / 100, tolerance, only, policy), across_devices)
     for note in study.notes:
         print(printable(f"clgauge: {note}"), file=sys.stderr)
     charts = choose_charts(study)

@@ -5,7 +5,15 @@ from typing import Annotated
 
 import typer
 
-from clgauge.options import DEFAULT_THRESHOLD_PERCENT, AcrossDevicesOption, ThresholdOption
+from clgauge.model.gate import Gate
+from clgauge.options import (
+    DEFAULT_THRESHOLD_PERCENT,
+    AcrossDevicesOption,
+    FilterOption,
+    PolicyOption,
+    ThresholdOption,
+    ToleranceOption,
+)
 from clgauge.output import refuse_to_overwrite, write_whole
 
 
@@ -17,6 +25,9 @@ def report(
         "report.html"
     ),
     threshold: ThresholdOption = DEFAULT_THRESHOLD_PERCENT,
+    tolerance: ToleranceOption = None,
+    only: FilterOption = None,
+    policy: PolicyOption = None,
     across_devices: AcrossDevicesOption = False,
 ) -> None:
     """Write one page that works offline, on one run, old against new, or a history.
@@ -29,7 +40,7 @@ def report(
     from clgauge.present.report.page import render_page
     from clgauge.present.study import read_study
 
-    study = read_study(results, threshold / 100, across_devices)
+    study = read_study(results, Gate(threshold / 100, tolerance, only, policy), across_devices)
     refuse_to_overwrite(out, study.inputs)
     write_whole(out, render_page(study).encode())
     print(out)

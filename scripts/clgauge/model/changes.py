@@ -1,22 +1,15 @@
 """What happened to each row over a series of driver builds."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-import numpy as np
-
-from clgauge.model import stats, verdicts
-from clgauge.model.change_points import Move, find_moves, noisy_return
+from clgauge.model.outcomes import Side, outcome
 from clgauge.model.setups import Setup
-from clgauge.model.steps import Steps
-from clgauge.model.summary import RowSummary
-from clgauge.model.verdicts import LARGE_CHANGE, WORST_FIRST, Verdict
+from clgauge.model.verdicts import WORST_FIRST, Verdict
 from clgauge.results.names import EXIT_ROW, is_control
-from clgauge.results.reading import row_names, selected_names
-
-Series = Sequence[tuple[Setup, RowSummary]]  # one row, in each build that has it
+from clgauge.results.reading import Process, row_names, selected_names
 
 
 @dataclass(frozen=True)
@@ -48,63 +41,25 @@ def severity(change: Change) -> tuple[bool, int, float]:
     return change.control, WORST_FIRST.index(change.verdict), -abs(math.log(change.ratio or 1))
 
 
-def timing_changes(setups: Sequence[Setup], steps: Steps, threshold: float) -> Iterator[Change]:
-    for column, name in enumerate(steps.names):
-        timed = np.flatnonzero(steps.timed[:, column])
-        # A step that cannot be compared, as across revisions, starts a new series.
-        for builds in np.split(timed, np.flatnonzero(np.isnan(steps.change[timed, column]))):
-            change, low, high = (array[builds[1:], column] for array in (steps.change, steps.low, steps.high))
-            if moves := list(find_moves(change, low, high, threshold)):
-                labels = [setups[build].label for build in builds]
-                yield from _with_recoveries(name, moves, change, labels, threshold)
-
-
-def _with_recoveries(
-    name: str, moves: Sequence[Move], steps: stats.Array, labels: Sequence[str], threshold: float
-) -> list[Change]:
-    settled: list[Change] = []
-    outstanding: list[Change] = []
-    loss = worst_loss = 0.0
-    for move, stop in zip(moves, [*(move.start for move in moves[1:]), len(steps)], strict=True):
-        ratio, low, high = move.ratios()
-        change = Change(
-            name, move.verdict(threshold), labels[move.end], labels[move.start], ratio, (low, high)
-        )
-        change = replace(change, gradual=move.end - move.start > 1)
-        if change.verdict == "faster" and not outstanding:
-            settled.append(change)
-            continue
-        loss += move.change
-        worst_loss = max(loss, worst_loss)
-        if loss >= min(max(move.change - move.low, threshold), worst_loss / 2):
-            outstanding.append(change)
-            if not (back := noisy_return(steps[move.end : stop], loss)):
-                continue
-            builds, gain = back
-            reason = "back where it was, although the step is too noisy to prove"
-            change = Change(
-                name, "faster", labels[move.end + builds], change.version, math.exp(gain), reason=reason
-            )
-        settled += [*(_undone(old, change.version) for old in outstanding), replace(change, recovered=True)]
-        outstanding, loss, worst_loss = [], 0.0, 0.0
-    return settled + outstanding
+def undone(change: Change, version: str) -> Change:
+    return replace(change, undone_in=version) if change.open else change
 
 
 def outcome_changes(setups: Sequence[Setup]) -> Iterator[Change]:
-    """Rows that broke, were fixed, or compute something else."""
-    rows = (row for setup in setups for process in setup.processes for row in process.rows.values())
-    known_revisions = {setup.label: verdicts.revisions(setup.processes) for setup in setups}
+    """Rows that broke, went missing, were fixed, or compute something else."""
     yield from _gaps(setups)
-    for name in dict.fromkeys(
-        row.name for row in rows if (not row.ok or row.digest) and row.name != EXIT_ROW
-    ):
-        series = [
-            (setup, RowSummary(name, found))
-            for setup in setups
-            if (found := [process.rows[name] for process in setup.processes if name in process.rows])
-        ]
-        yield from _failures(name, series)
-        yield from _other_outputs(name, series, known_revisions)
+    rows = (row for setup in setups for process in setup.processes for row in process.rows.values())
+    names = dict.fromkeys(row.name for row in rows if not row.ok or row.digest or row.timer_fault)
+    sides = [(setup.label, Side([_only(process, names) for process in setup.processes])) for setup in setups]
+    for name in names:
+        if name != EXIT_ROW:
+            series = [(label, side) for label, side in sides if name in side.rows]
+            yield from _failures(name, series)
+            yield from _other_outputs(name, [each for each in series if each[1].rows[name].times_ns])
+
+
+def _only(process: Process, names: dict[str, None]) -> Process:
+    return replace(process, rows={name: process.rows[name] for name in names if name in process.rows})
 
 
 def _gaps(setups: Sequence[Setup]) -> Iterator[Change]:
@@ -129,43 +84,28 @@ def _gaps(setups: Sequence[Setup]) -> Iterator[Change]:
             )
 
 
-def _failures(name: str, series: Series) -> Iterator[Change]:
+def _failures(name: str, series: Sequence[tuple[str, Side]]) -> Iterator[Change]:
     fixed_in = ""
     for (before, old), (after, new) in reversed(list(pairwise(series))):
-        if reason := verdicts.breakage(name, before.processes, after.processes):
-            yield Change(name, "broken", after.label, before.label, undone_in=fixed_in, reason=reason)
-        elif reason := verdicts.repair(old, new):
-            fixed_in = after.label
-            yield Change(name, "fixed", after.label, before.label, recovered=True, reason=reason)
+        found = outcome(name, old, new)
+        if found and found.verdict == "broken" and not found.still_failing:
+            yield Change(name, "broken", after, before, undone_in=fixed_in, reason=found.reason)
+        elif found and found.verdict == "fixed":
+            fixed_in = after
+            yield Change(name, "fixed", after, before, recovered=True, reason=found.reason)
 
 
-def _other_outputs(name: str, series: Series, revisions: Mapping[str, verdicts.Revisions]) -> list[Change]:
+def _other_outputs(name: str, series: Sequence[tuple[str, Side]]) -> list[Change]:
     changes: list[Change] = []
-    left_at: dict[str | None, int] = {}  # for each digest, the change that moved away from it
-    for (before, old), (after, new) in pairwise((setup, row) for setup, row in series if row.digest):
-        revised = verdicts.revision_change(name, revisions[before.label], revisions[after.label])
-        if not revised and (reason := verdicts.output_change(old, new)):
-            back = new.digest in left_at
-            if back:
-                undone = changes[left_at[new.digest] :]
-                changes[-len(undone) :] = [_undone(change, after.label) for change in undone]
-            left_at[old.digest] = len(changes)
-            changes.append(Change(name, "changed", after.label, before.label, recovered=back, reason=reason))
+    left_at: dict[str | None, int] = {}  # for each stable output, the change that moved away from it
+    for (before, old), (after, new) in pairwise(series):
+        was, now = old.rows[name].digest, new.rows[name].digest
+        found = outcome(name, old, new)
+        if now != was and now in left_at:
+            since = left_at.pop(now)
+            changes[since:] = [undone(change, after) for change in changes[since:]]
+            changes.append(Change(name, "changed", after, before, recovered=True, reason=f"back to {now}"))
+        elif found and found.verdict == "changed":
+            left_at[was] = len(changes)
+            changes.append(Change(name, "changed", after, before, reason=found.reason))
     return changes
-
-
-def _undone(change: Change, version: str) -> Change:
-    return replace(change, undone_in=version) if change.open else change
-
-
-def unclear_steps(
-    setups: Sequence[Setup], steps: Steps, changes: Sequence[Change], threshold: float
-) -> Iterator[Change]:
-    """The steps for which `compare` would exit 3."""
-    explained = {(change.name, change.version) for change in changes}
-    large = stats.ratios(steps.change) > 1 + max(LARGE_CHANGE, threshold)
-    for build, column in np.argwhere(large).tolist():
-        name, version = steps.names[column], setups[build].label
-        if (name, version) not in explained and not is_control(name):
-            since = setups[np.flatnonzero(steps.timed[:build, column])[-1]].label
-            yield Change(name, "unclear", version, since, math.exp(steps.change[build, column]))

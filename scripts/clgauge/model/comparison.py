@@ -1,21 +1,32 @@
 """Old against new: the verdicts, and what a reader needs to know beside them."""
 
-import math
+import re
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
 
 from clgauge.errors import InputError
-from clgauge.model import explanations
+from clgauge.model import stats
 from clgauge.model.differences import Difference, differences, listed
-from clgauge.model.judging import Judge, RowComparison
-from clgauge.model.pairing import pair
-from clgauge.model.setups import Setup, by_model, by_setup
-from clgauge.model.verdicts import DEFAULT_THRESHOLD, WORST_FIRST, Verdict
+from clgauge.model.gate import DEFAULT_THRESHOLD, Gate
+from clgauge.model.judging import Judge
+from clgauge.model.outcomes import Side
+from clgauge.model.pairing import Pairing, pair, seats
+from clgauge.model.policy import Policy, Rule
+from clgauge.model.setups import Setup, by_model, by_setup, grouped, run
+from clgauge.model.table import Table, adjusted_table, paired_table
+from clgauge.model.verdicts import WORST_FIRST, RowComparison, Verdict, worst_exit_code, worst_first
 from clgauge.results.names import is_control
 from clgauge.results.reading import Process, row_names
 
 __all__ = ["Comparison", "RowComparison", "compare"]
+
+# What fails the gate, though no one row does.
+Objection = Literal["same driver", "machines left out", "no baseline"]
+OBJECTION_EXIT_CODES: dict[Objection, int] = {"same driver": 1, "machines left out": 3, "no baseline": 3}
 
 
 @dataclass(frozen=True)
@@ -23,14 +34,46 @@ class Comparison:
     old: Setup
     new: Setup
     rows: list[RowComparison]  # worst first
-    threshold: float
-    interleaved: bool
+    gate: Gate
+    pairing: Pairing
     differences: list[Difference]
-    notes: list[str]
+    host_ratio: float | None  # the canaries' new time over their old, where times were adjusted for it
+    idle_rules: list[Rule]
+
+    @property
+    def threshold(self) -> float:
+        return self.gate.threshold
+
+    @property
+    def interleaved(self) -> bool:
+        return self.pairing.by == "round"
+
+    @property
+    def same_driver(self) -> bool:
+        """As far as the files show. Hashes of two lengths come from two functions."""
+        old, new = self.old, self.new
+        rebuilt = len(old.driver_hash) == len(new.driver_hash) and old.driver_hash != new.driver_hash
+        return (
+            bool(old.version) and (old.platform, old.version) == (new.platform, new.version) and not rebuilt
+        )
+
+    @property
+    def objections(self) -> list[Objection]:
+        rows = [row for row in self.rows if not row.control] or self.rows
+        judged = sum(bool(row.ratio or row.exit_code or row.verdict == "accepted") for row in rows)
+        found: dict[Objection, bool] = {
+            "same driver": bool(self.gate.policy and self.gate.policy.require_new_driver)
+            and self.same_driver,
+            "machines left out": bool(self.pairing.left_out),
+            "no baseline": judged < max(sum(row.verdict == "new" for row in rows), 1),
+        }
+        return [objection for objection, holds in found.items() if holds]
 
     @property
     def exit_code(self) -> int:
-        return self.rows[0].exit_code
+        return worst_exit_code(
+            self.rows[0].exit_code, *map(OBJECTION_EXIT_CODES.__getitem__, self.objections)
+        )
 
     @property
     def counts(self) -> dict[Verdict, int]:
@@ -38,29 +81,10 @@ class Comparison:
         return {verdict: counts[verdict] for verdict in WORST_FIRST if counts[verdict]}
 
     @property
-    def headline(self) -> str:
-        return explanations.headline(self.rows)
-
-    @property
-    def sensitivity(self) -> str:
-        return explanations.sensitivity(self.rows)
-
-    @property
-    def advice(self) -> list[str]:
-        """What to record, to settle the rows that exit 3."""
-        return explanations.advice(self.rows, self.interleaved, self.new.processes[0])
-
-    @property
     def unclear_rows(self) -> list[str]:
-        """The rows that more processes could settle, starting with the likeliest to be slower."""
-
-        def evidence(row: RowComparison) -> float:
-            if not (row.ratio and row.detectable):
-                return math.inf
-            return math.log(row.ratio) / math.log(row.detectable)
-
-        rows = (row for row in self.rows if row.verdict == "unclear" and row.ratio and not row.control)
-        return [row.name for row in sorted(rows, key=evidence, reverse=True)]
+        """The rows that more processes could settle, the worst first."""
+        rows = (row for row in self.rows if row.verdict == "unclear" and (row.ratio or row.exit_code))
+        return [row.name for row in rows if not row.control]
 
 
 def compare(
@@ -68,6 +92,9 @@ def compare(
     new: Sequence[Process],
     *,
     threshold: float = DEFAULT_THRESHOLD,
+    tolerance: float | None = None,
+    only: re.Pattern[str] | None = None,
+    policy: Policy | None = None,
     across_devices: bool = False,
 ) -> Comparison:
     before, after = _only_setup(old, "old"), _only_setup(new, "new")
@@ -76,26 +103,75 @@ def compare(
             f"these are different devices, {before.device} and {after.device}; "
             "--across-devices compares them anyway"
         )
-    old_names, new_names = set(row_names(old)), set(row_names(new))
-    if not (common := old_names & new_names):
+    _require_common_rows(set(row_names(old)), set(row_names(new)))
+    gate, pairing = Gate(threshold, tolerance, only, policy), pair(old, new)
+    table = (paired_table if pairing.by == "round" else adjusted_table)([*old, *new])
+    rows = sorted(_rows(table, gate, pairing, Side(old), Side(new)), key=worst_first)
+    host_ratio, idle_rules = _host_ratio(table, pairing), gate.idle_rules(table.columns)
+    return Comparison(before, after, rows, gate, pairing, differences(old, new), host_ratio, idle_rules)
+
+
+def _rows(table: Table, gate: Gate, pairing: Pairing, old: Side, new: Side) -> Iterator[RowComparison]:
+    """An average could hide a slower machine, or a quicker run of the baseline, so each is asked."""
+    fleet = pairing.blocks if pairing.by == "machine" and len(pairing.blocks) > 1 else []
+    judge = Judge.of(table, gate, questions=1 + len(fleet))
+    seat = seats([*pairing.old, *pairing.new])
+    machines = {
+        str(seat(block[1][0])): judge.rows(Pairing("machine", [block]), *map(Side, block)) for block in fleet
+    }
+    against_one_run = map(replace(judge, measures=[]).measured, _each_baseline_run(pairing))
+    doubted = {name for rows in against_one_run for name, row in rows.items() if row.exit_code == 1}
+    for name, row in judge.rows(pairing, old, new).items():
+        row = _with_worst_machines(row, {label: rows[name] for label, rows in machines.items()})
+        if (
+            name in doubted
+            and row.exit_code != 1
+            and row.verdict != "accepted"
+            and row.at_most
+            and not row.control
+        ):
+            reason = "the baseline disagrees with itself: the row is slower than one of its runs"
+            row = replace(row, verdict="unclear", exit_code=3, reason=reason, doubt="baseline")
+        yield row
+
+
+def _with_worst_machines(overall: RowComparison, own: dict[str, RowComparison]) -> RowComparison:
+    """The fleet's verdict, unless a few machines fare worse than that."""
+    if not own or overall.verdict in ("broken", "changed", "incomparable", "missing"):
+        return overall
+    worst = min(own.values(), key=worst_first)
+    if not worst.exit_code:
+        bounds = [row.at_most for row in (overall, *own.values()) if row.at_most]
+        return replace(overall, at_most=max(bounds, default=None))
+    labels = tuple(label for label, row in own.items() if row.exit_code == worst.exit_code)
+    if overall.exit_code == 1 and (worst.exit_code == 3 or len(labels) > len(own) / 2):
+        return overall
+    reason = "; ".join(filter(None, [f"on {listed(set(labels))}", worst.reason]))
+    return replace(worst, reason=reason, machines=labels)
+
+
+def _each_baseline_run(pairing: Pairing) -> Iterator[Pairing]:
+    for old, new in pairing.blocks if pairing.by != "round" else []:
+        if len(runs := grouped(old, run)) > 1:
+            yield from (Pairing(pairing.by, [(one_run, new)]) for one_run in runs.values())
+
+
+def _host_ratio(table: Table, pairing: Pairing) -> float | None:
+    if not table.adjustment:
+        return None
+    levels = table.adjustment.levels[..., table.adjustment.leading]
+    old, new = (stats.mean(levels[table.lines(side)]) for side in (pairing.old, pairing.new))
+    moves = (new - old)[np.isfinite(new - old)]
+    return float(np.exp(np.median(moves))) if len(moves) else None
+
+
+def _require_common_rows(old: set[str], new: set[str]) -> None:
+    if not (common := old & new):
         raise InputError("the old and the new results have no row in common")
-    if all(map(is_control, common)) and not all(map(is_control, old_names | new_names)):
+    if all(map(is_control, common)) and not all(map(is_control, old | new)):
         raise InputError(
             "the old and the new results have no row in common but controls, which use no driver"
         )
-    pairing = pair(old, new)
-    judge = Judge(old, new, pairing, threshold)
-    rows, others = judge.rows(), differences(old, new)
-    notes = [
-        *explanations.driver_notes(before, after, others),
-        *explanations.control_notes(rows),
-        *explanations.restlessness_notes(judge.estimates),
-        *explanations.output_notes(judge.unsettled_outputs()),
-        *explanations.pooling_notes(before, after, pairing),
-    ]
-    if any(row.interval for row in rows):
-        notes.append(explanations.drift_note(pairing, judge.estimates.baseline_runs))
-    return Comparison(before, after, rows, threshold, pairing.by == "round", others, notes)
 
 
 def _only_setup(processes: Sequence[Process], side: str) -> Setup:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -10,36 +10,44 @@ import numpy as np
 from clgauge.errors import InputError
 from clgauge.model import stats
 from clgauge.model.differences import Difference, peculiarities
-from clgauge.model.estimates import Timings
-from clgauge.model.judging import Judge, RowComparison
+from clgauge.model.drift import RUN
+from clgauge.model.gate import Gate
+from clgauge.model.judging import Judge
+from clgauge.model.outcomes import Side
 from clgauge.model.pairing import Pairing
 from clgauge.model.setups import Machine, Setup, by_setup, grouped, machine
-from clgauge.model.verdicts import DEFAULT_THRESHOLD, LARGE_CHANGE
+from clgauge.model.table import raw_table
+from clgauge.model.verdicts import RowComparison, worst_first
 from clgauge.results.reading import Process
 
 _MOST_SIBLINGS = 12  # More would hardly narrow the intervals, and would make the work quadratic.
-_OUTLIER_DEVIATIONS = 3.5
-_PLAINLY_SLOWER = 0.2
+_GROUP_WIDTH, _LUCKY_MACHINE = math.log(1.25), math.log(1.5)
 
 HostVerdict = Literal["broken", "slower", "unclear", "ok"]
 _EXIT_CODES: dict[HostVerdict, int] = {"broken": 1, "slower": 1, "unclear": 3, "ok": 0}
+Machines = Mapping[Machine, list[Process]]
 
 
 @dataclass(frozen=True)
 class Host:
     name: str
     device_id: str
+    processes: list[Process]
     ratio: float | None  # the median row's time over the siblings'
-    rows: list[RowComparison]  # those that count against it, worst first
+    rows: list[RowComparison]  # worst first
     differences: list[Difference]  # from its siblings, other than in name
 
     @property
+    def against(self) -> list[RowComparison]:
+        return [row for row in self.rows if row.exit_code or row.verdict == "accepted"]
+
+    @property
     def verdict(self) -> HostVerdict:
-        if not self.rows:
+        if not any(row.exit_code for row in self.rows):
             return "ok"
         if self.rows[0].exit_code == 3:
             return "unclear"
-        return "slower" if self.rows[0].verdict == "slower" else "broken"
+        return "slower" if self.rows[0].verdict in ("slower", "heavier") else "broken"
 
     @property
     def exit_code(self) -> int:
@@ -52,54 +60,63 @@ class Fleet:
     hosts: list[Host]  # worst first; empty if one machine alone has this device and driver
 
 
-def compare_hosts(processes: Sequence[Process], *, threshold: float = DEFAULT_THRESHOLD) -> list[Fleet]:
+def compare_hosts(processes: Sequence[Process], gate: Gate) -> list[Fleet]:
     fleets = [(setup, grouped(setup.processes, machine)) for setup in by_setup(processes)]
-    tables = sum(len(machines) for _, machines in fleets if len(machines) > 1)
-    if not tables:
+    questions = sum(len(machines) for _, machines in fleets if len(machines) > 1)
+    if not questions:
         raise InputError("no two machines in these results have the same device and driver")
     return [
-        Fleet(setup, _judge_machines(machines, threshold, tables) if len(machines) > 1 else [])
+        Fleet(setup, _judge_machines(machines, gate, questions) if len(machines) > 1 else [])
         for setup, machines in fleets
     ]
 
 
-def _judge_machines(machines: Mapping[Machine, list[Process]], threshold: float, tables: int) -> list[Host]:
-    timings = Timings([process for own in machines.values() for process in own])
-    levels = {this: stats.typical(timings.of(own)) for this, own in machines.items()}
-    ordinary = _ordinary(machines, np.array(list(levels.values())))
+def _judge_machines(machines: Machines, gate: Gate, questions: int) -> list[Host]:
+    table = raw_table([process for own in machines.values() for process in own])
+    if not table.columns:
+        raise InputError("these results hold no rows")
+    levels = {this: stats.typical(table.logs[table.lines(own)]) for this, own in machines.items()}
+    usual = stats.median(np.array(list(levels.values())))
+    quickest_first = sorted(machines, key=lambda this: np.nansum(levels[this] - usual))
     hosts = []
     for this, own in machines.items():
-        others = [other for other in ordinary if other != this] or [
-            other for other in machines if other != this
-        ]
-        chosen = others[:: math.ceil(len(others) / _MOST_SIBLINGS)]
-        siblings = [process for other in chosen for process in machines[other]]
-        pairing = Pairing("nothing", [(siblings, own)])
-        # The siblings show the noise, so one process of this machine is enough.
-        rows = Judge(siblings, own, pairing, threshold, tables=tables, fewest_processes=1).rows()
+        others = [other for other in quickest_first if other != this]
+        others = others[:: math.ceil(len(others) / _MOST_SIBLINGS)]
+        siblings = []
+        for other, behind in zip(others, _behind(np.array([levels[one] for one in others])), strict=True):
+            unfit = {name for name, is_behind in zip(table.columns, behind, strict=True) if is_behind}
+            siblings += [_without(process, unfit) for process in machines[other]]
+        rows = sorted(_judge_machine(siblings, own, gate, questions), key=worst_first)
         ratios = [row.ratio for row in rows if row.ratio and not row.control]
         ratio = float(np.median(ratios)) if ratios else None
-        # In a large fleet some machine is always well behind the mean, so doubt starts behind the last.
-        behind = levels[this] - np.fmax.reduce([levels[other] for other in others]) > math.log1p(LARGE_CHANGE)
-        against = [
-            row
-            for row in rows
-            if row.exit_code and (row.verdict != "unclear" or behind[timings.columns[row.name]])
-        ]
-        hosts.append(Host(this.host, this.device_id, ratio, against, peculiarities(siblings, own)))
+        hosts.append(Host(this.host, this.device_id, own, ratio, rows, peculiarities(siblings, own)))
     return sorted(hosts, key=lambda host: (list(_EXIT_CODES).index(host.verdict), -(host.ratio or 1)))
 
 
-def _ordinary(machines: Mapping[Machine, list[Process]], levels: stats.Array) -> list[Machine]:
-    """Without the plainly slow or failing machines, which would hide each other."""
-    excess = np.nansum(levels - stats.median(levels), axis=1, keepdims=True)
-    usual_speed = excess <= stats.median(excess) + _OUTLIER_DEVIATIONS * stats.scatter(excess)
-    # If half are slow, the median and the scatter are theirs too.
-    faster_middle = np.sort(excess, axis=0)[(len(excess) - 1) // 2]
-    usual_speed &= excess <= faster_middle + levels.shape[1] * math.log1p(_PLAINLY_SLOWER)
-    faults = [
-        len({row.name for process in own for row in process.rows.values() if not row.ok})
-        for own in machines.values()
-    ]
-    usual = usual_speed[:, 0] & (faults <= np.median(faults))
-    return [this for this, is_usual in zip(machines, usual, strict=True) if is_usual]
+def _behind(levels: stats.Array) -> stats.Mask:
+    """By machine and row: whether it is outside the quickest group, so that slow ones hide no other.
+
+    That group is a quarter of the machines, or fewer if they are quicker than luck could make them.
+    """
+    ordered = np.sort(levels, axis=0)
+    quartile = np.take_along_axis(ordered, stats.count(levels)[None] // 4, axis=0)
+    return np.asarray(levels > np.minimum(quartile, ordered[0] + _LUCKY_MACHINE) + _GROUP_WIDTH)
+
+
+def _without(process: Process, names: set[str]) -> Process:
+    return replace(process, rows={name: row for name, row in process.rows.items() if name not in names})
+
+
+def _judge_machine(
+    siblings: list[Process], own: list[Process], gate: Gate, questions: int
+) -> list[RowComparison]:
+    """A machine is slower if it is outside the usual scatter of machines, or clearly beyond the tolerance.
+
+    Times stay unadjusted, for a slow host is what is being looked for.
+    """
+    judge = Judge.of(raw_table([*siblings, *own]), gate, questions)
+    judge = replace(judge, fewest=1)  # The siblings show the noise.
+    lenient = {name: limits._replace(allowance=limits.tolerance) for name, limits in judge.limits.items()}
+    question = Pairing("nothing", [(siblings, own)]), Side(siblings), Side(own)
+    as_they_are = replace(judge, limits=lenient, levels=[RUN]).rows(*question)
+    return [row if row.exit_code == 1 else as_they_are[name] for name, row in judge.rows(*question).items()]

@@ -3,162 +3,150 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import partial
 
 import numpy as np
 
-from clgauge.model import stats, verdicts
-from clgauge.model.allowances import Kind
-from clgauge.model.estimates import Estimates, Timings, estimate, paired_counts
+from clgauge.model import metrics, stats
+from clgauge.model.drift import LEVELS, Level
+from clgauge.model.estimate import estimate
+from clgauge.model.gate import Gate, Limits
+from clgauge.model.outcomes import Side, outcome
 from clgauge.model.pairing import Pairing
-from clgauge.model.reproduce import reproduce_command
-from clgauge.model.summary import RowSummary, summarize
-from clgauge.model.verdicts import LARGE_CHANGE, WORST_EXIT_FIRST, WORST_FIRST, Verdict, timing_verdict
+from clgauge.model.table import Kind, Table
+from clgauge.model.verdicts import Metric, RowComparison, timing_verdict
 from clgauge.results.names import is_control
-from clgauge.results.reading import Process, selected_names
+from clgauge.units import format_change, format_time
+
+_MODES_APART = math.log(1.3)
+_GROWN = {
+    "mean": "stalls or slow processes raised the mean",
+    "cpu_time": "processor time grew",
+    "host_memory_bytes": "host memory grew",
+    "instructions": "instructions grew",
+}
 
 
 @dataclass(frozen=True)
-class RowComparison:
-    name: str
-    verdict: Verdict
-    ratio: float | None = None  # new time over old
-    interval: tuple[float, float] | None = None
-    old_ns: float | None = None
-    new_ns: float | None = None
-    processes: tuple[int, int] = (0, 0)  # old and new, behind the ratio
-    reason: str = ""
-    detectable: float | None = None  # the ratio that would be found `slower` nine times in ten
-    tail_ratio: float | None = None  # only where the 99th percentile got worse and the median did not
-    selected: bool = False  # for a missing row: the new run was meant to measure it
-    still_failing: bool = False  # it fails on both sides
-    reproduce: str = ""
-    kind: Kind | None = None  # where there is an interval
-
-    @property
-    def control(self) -> bool:
-        return is_control(self.name)
-
-    @property
-    def exit_code(self) -> int:
-        if self.control:
-            return 0
-        if self.verdict in ("broken", "changed", "slower") or self.selected:
-            return 1
-        suspect = self.verdict == "unclear" and (self.ratio or 1) > 1 + LARGE_CHANGE
-        return 3 if suspect or self.verdict == "incomparable" else 0
-
-
-def worst_first(row: RowComparison) -> tuple[int, int, float]:
-    ratio = row.ratio or 1
-    severity = WORST_EXIT_FIRST.index(row.exit_code)
-    return severity, WORST_FIRST.index(row.verdict), ratio if row.verdict == "faster" else -ratio
-
-
 class Judge:
-    """False alarms are controlled over `tables` tables like this one."""
+    """Asks the model about some rows of a table."""
 
-    def __init__(
-        self,
-        old: Sequence[Process],
-        new: Sequence[Process],
-        pairing: Pairing,
-        threshold: float,
-        *,
-        tables: int = 1,
-        fewest_processes: int = 2,
-    ) -> None:
-        self._old_processes, self._new_processes = old, new
-        self._pairing, self._threshold, self._fewest = pairing, threshold, fewest_processes
-        self._old, self._new = summarize(old), summarize(new)
-        self._revisions = verdicts.revisions(old), verdicts.revisions(new)
-        self._timings = Timings([*old, *new])
-        self._counts = np.transpose(paired_counts(self._timings, pairing))
-        self._tests = tables * int(self._counts.all(axis=1).sum())
-        self.estimates = estimate(self._timings, pairing, self._tests)
-        self._bounds = _bounds(self.estimates)
-        self._detectable = stats.ratios(self.estimates.detectable(threshold)).tolist()
+    table: Table
+    measures: Sequence[metrics.Measure]
+    limits: dict[str, Limits]  # of the rows to judge
+    questions: int = 1  # False alarms are shared among so many like this one.
+    levels: Sequence[Level] = LEVELS
+    fewest: int = 2  # processes a side, for a row to have an interval
 
-    def rows(self) -> list[RowComparison]:
-        return sorted(map(self._with_command, map(self._judge, self._timings.names)), key=worst_first)
+    @classmethod
+    def of(cls, table: Table, gate: Gate, questions: int) -> "Judge":
+        limits = {name: gate.limits(name) for name in gate.chosen(table.columns)}
+        return cls(table, metrics.measures(table), limits, questions)
 
-    def unsettled_outputs(self) -> set[str]:
-        """The rows whose output was the same in all old processes, and varies in the new."""
-        varying = {name for name, row in self._new.items() if row.status == "ok" and not row.digest}
-        return {name for name, row in self._old.items() if row.digest and name in varying}
+    def rows(self, pairing: Pairing, old: Side, new: Side) -> dict[str, RowComparison]:
+        rows = {}
+        for name, row in self.measured(pairing).items():
+            if found := outcome(name, old, new):
+                row = _merged(found, row)
+            elif not row.reason and (old.rows[name].unstable or new.rows[name].unstable):
+                row = replace(row, reason="its time never settled in some processes")
+            if row.exit_code and self.limits[name].accept == math.inf:
+                row = _accepted(row, self.limits[name])
+            rows[name] = replace(row, exit_code=0) if row.control else row
+        return rows
 
-    def _judge(self, name: str) -> RowComparison:
-        old, new = self._old.get(name), self._new.get(name)
-        if new is None:
-            selected = name in self._selected
-            reason = "selected, but not in the results" if selected else ""
-            return self._untimed(name, "missing", reason, selected=selected)
-        if reason := verdicts.breakage(name, self._old_processes, self._new_processes):
-            return self._untimed(name, "broken", reason)
-        if old is None:
-            return self._untimed(name, "new", new.message)
-        if reason := verdicts.revision_change(name, *self._revisions):
-            return self._untimed(name, "incomparable", reason)
-        timed = replace(self._timed(old, new), still_failing=new.status == "failed")
-        if reason := verdicts.output_change(old, new):
-            return replace(timed, verdict="changed", reason=reason)
-        if timed.verdict != "slower" and (reason := verdicts.repair(old, new)):
-            return replace(timed, verdict="fixed", reason=reason)
-        return timed
+    def measured(self, pairing: Pairing) -> dict[str, RowComparison]:
+        """By the measures alone, whether or not the rows failed."""
+        table, tested = self.table, sum(not is_control(name) for name in self.limits)
+        ask = partial(estimate, pairing=pairing, rows=tested, questions=self.questions, levels=self.levels)
+        time = ask(table)
+        others = [(each, ask(each.table, expected=each.metric == "mean").ratios()) for each in self.measures]
+        bounds, at_most = time.ratios(), stats.ratios(time.at_most).tolist()
+        old_logs, new_logs = (table.raw[table.lines(side)] for side in (pairing.old, pairing.new))
+        old_ns, new_ns = (np.exp(stats.typical(logs)).tolist() for logs in (old_logs, new_logs))
 
-    def _untimed(self, name: str, verdict: Verdict, reason: str, *, selected: bool = False) -> RowComparison:
-        old_ns, new_ns = (
-            side[name].time_ns if name in side and side[name].status == "ok" else None
-            for side in (self._old, self._new)
-        )
-        return RowComparison(name, verdict, old_ns=old_ns, new_ns=new_ns, reason=reason, selected=selected)
+        def judge(name: str, limits: Limits) -> RowComparison:
+            column = table.columns[name]
+            ratio, low, high = bounds[column]
+            old_count, new_count = map(int, time.counts[:, column])
+            row = RowComparison(
+                name,
+                "unclear",
+                exit_code=3,
+                reason="" if old_count else "never measured on both sides together",
+                ratio=_known(ratio),
+                old_ns=_known(old_ns[column]),
+                new_ns=_known(new_ns[column]),
+                processes=(old_count, new_count),
+                doubt="too few",
+            )
+            if min(old_count, new_count) < self.fewest or math.isnan(at_most[column]):
+                return row
+            grown = {
+                each.metric: ratios[column][0]
+                for each, ratios in others
+                if ratios[column][1] > 1 + max(each.bar, limits.threshold, limits.allowance)
+            }
+            verdict = timing_verdict(ratio, low / (1 + limits.allowance), high, limits.threshold)
+            tail_ratio = grown.pop("p99_ns", None)
+            row = replace(
+                row,
+                verdict=verdict,
+                interval=None if math.isnan(low) else (low, high),
+                at_most=at_most[column],
+                detectable=_known(time.detectable(column, limits.threshold)),
+                metric="median",
+                metric_ratio=ratio,
+                tail_ratio=None if verdict == "slower" else tail_ratio,
+                doubt="drift" if time.drift_dominates[column] else "noise",
+                kind=Kind(table.kinds[column]),
+            )
+            row = _gated(row, grown, limits)
+            return _with_modes(row, new_logs[:, column]) if row.exit_code else row
 
-    def _timed(self, old: RowSummary, new: RowSummary) -> RowComparison:
-        column = self._timings.columns[new.name]
-        reason = f"still {new.status}: {new.message}" if new.status != "ok" else ""
-        old_count, new_count = self._counts[column].tolist()
-        if not old_count:
-            return self._untimed(new.name, "unclear", reason or "never measured on both sides together")
-        if not reason and (old.unstable or new.unstable):
-            reason = "its time never settled in some processes"
-        if column in self.estimates.only_on:
-            reason = f"on {self.estimates.only_on[column]}, and not on most machines"
-        ratio, low, high = self._bounds[column]
-        shift = self.estimates.shift
-        old_ns, new_ns = math.exp(shift.old[column]), math.exp(shift.new[column])
-        row = RowComparison(new.name, "unclear", ratio, None, old_ns, new_ns, (old_count, new_count), reason)
-        if min(old_count, new_count) < self._fewest or math.isnan(low):
-            return row
-        verdict = timing_verdict(ratio, low, high, self._threshold)
-        return replace(
-            row,
-            verdict=verdict,
-            interval=(low, high),
-            kind=Kind(self._timings.kinds[column]),
-            detectable=self._detectable[column],
-            tail_ratio=None if verdict == "slower" else self._worse_tail(column),
-        )
-
-    def _worse_tail(self, column: int) -> float | None:
-        ratio, low, high = self._tail_bounds[column]
-        threshold = max(self._threshold, LARGE_CHANGE)
-        return ratio if timing_verdict(ratio, low, high, threshold) == "slower" else None
-
-    def _with_command(self, row: RowComparison) -> RowComparison:
-        if row.verdict not in ("broken", "changed", "slower"):
-            return row
-        return replace(row, reproduce=reproduce_command(row.name, self._new_processes))
-
-    @cached_property
-    def _tail_bounds(self) -> list[list[float]]:
-        tails = Timings([*self._old_processes, *self._new_processes], lambda row: row.p99_ns or math.nan)
-        return _bounds(estimate(tails, self._pairing, self._tests))
-
-    @cached_property
-    def _selected(self) -> set[str]:
-        return selected_names(self._new_processes)
+        return {name: judge(name, limits) for name, limits in self.limits.items()}
 
 
-def _bounds(estimates: Estimates) -> list[list[float]]:
-    """Each row's ratio, and the ends of its interval."""
-    return list(stats.ratios(np.transpose([estimates.change, estimates.low, estimates.high])).tolist())
+def _gated(row: RowComparison, grown: dict[Metric, float], limits: Limits) -> RowComparison:
+    """A row passes only if nothing has clearly grown, and its time is shown to be within the tolerance."""
+    ratio, at_most = row.ratio or 1, row.at_most or math.inf
+    worse: dict[Metric, float] = {"median": ratio, **grown} if row.verdict == "slower" else grown
+    if not worse and at_most < 1 + limits.tolerance:
+        return replace(row, exit_code=0, doubt=None)
+    for metric, size in worse.items():
+        if size > limits.accept:
+            reason = f"{_GROWN[metric]}: {format_change(size)}" if metric in _GROWN else ""
+            row = replace(row, verdict="slower" if metric in ("median", "mean") else "heavier", reason=reason)
+            return replace(row, exit_code=1, metric=metric, metric_ratio=size, doubt=None)
+    return _accepted(row, limits) if at_most < limits.accept else replace(row, verdict="unclear")
+
+
+def _accepted(row: RowComparison, limits: Limits) -> RowComparison:
+    reason = f"{limits.reason} ({row.reason})" if row.reason else limits.reason
+    return replace(row, verdict="accepted", exit_code=0, reason=reason, doubt=None)
+
+
+def _merged(found: RowComparison, measured: RowComparison) -> RowComparison:
+    """An outcome, with as much of the measures as still means something."""
+    if found.verdict == "fixed" and measured.at_most and measured.exit_code:
+        return measured
+    if found.verdict in ("fixed", "changed"):
+        found = replace(found, ratio=measured.ratio, interval=measured.interval, processes=measured.processes)
+    new_ns = None if found.verdict == "broken" else measured.new_ns
+    return replace(found, old_ns=measured.old_ns, new_ns=new_ns)
+
+
+def _with_modes(row: RowComparison, logs: stats.Array) -> RowComparison:
+    """Names the two modes of the new processes, if a gap between them is wider than all the rest."""
+    ordered = np.sort(logs[np.isfinite(logs)])
+    gaps = np.diff(ordered)
+    if not len(gaps) or gaps.max() < max(_MODES_APART, gaps.sum() / 2):
+        return row
+    modes = np.split(ordered, [gaps.argmax() + 1])
+    named = " and ".join(f"{format_time(math.exp(np.median(mode)))} in {len(mode)}" for mode in modes)
+    reason = "; ".join(filter(None, [row.reason, f"two modes: {named} of {len(ordered)} processes"]))
+    return replace(row, reason=reason)
+
+
+def _known(value: float) -> float | None:
+    return None if math.isnan(value) else value

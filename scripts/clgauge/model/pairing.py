@@ -4,17 +4,17 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from clgauge.model.setups import grouped, machine
+from clgauge.model.setups import Machine, grouped, machine
 from clgauge.results.reading import Process
 
 Block = tuple[list[Process], list[Process]]  # old and new processes that share a round or a machine
-Gap = Literal["run", "boot", "card"]  # what lies between the sides: time alone, a reboot, or another card too
 
 
 @dataclass(frozen=True)
 class Pairing:
     by: Literal["round", "machine", "nothing"]
     blocks: list[Block]
+    left_out: Sequence[Machine] = ()  # the machines that are on one side only
 
     @property
     def old(self) -> list[Process]:
@@ -24,28 +24,15 @@ class Pairing:
     def new(self) -> list[Process]:
         return [process for _, new in self.blocks for process in new]
 
-    @property
-    def rebooted(self) -> bool:
-        """Whether the files show more than one boot in any block."""
-        return self._differ_in(boot)
 
-    @property
-    def gap(self) -> Gap:
-        if not self.rebooted:
-            return "run"
-        return "card" if self._differ_in(lambda process: process.text("opencl.device_id")) else "boot"
+def seats(processes: Sequence[Process]) -> Callable[[Process], Machine]:
+    """What is followed from driver to driver: the host, or each device of one that has several at once.
 
-    def _differ_in(self, fact: Callable[[Process], str]) -> bool:
-        return any(len(set(map(fact, old + new)) - {""}) > 1 for old, new in self.blocks)
-
-
-def boot(process: Process) -> str:
-    return process.text("os.boot_id")
-
-
-def run(process: Process) -> Hashable:
-    """Files that `clgauge run` did not record count as one run a folder and day."""
-    return process.text("clgauge.run") or (process.path.parent, process.date and process.date.date())
+    A scheduler or a cloud may give a host another card each time.
+    """
+    boots = grouped(processes, lambda one: (machine(one).host, one.text("os.boot_id"), _driver(one)))
+    crowded = {host for (host, _, _), found in boots.items() if len(set(map(machine, found))) > 1}
+    return lambda one: machine(one) if machine(one).host in crowded else Machine(machine(one).host, "")
 
 
 def pair(old: Sequence[Process], new: Sequence[Process]) -> Pairing:
@@ -60,7 +47,11 @@ def pair(old: Sequence[Process], new: Sequence[Process]) -> Pairing:
         rounds = blocks(lambda process: (process.text("clgauge.ab"), process.text("clgauge.round")))
         if rounds:
             return Pairing("round", rounds)
-    # A scheduler may have assigned each host's other GPU this time.
-    if machines := blocks(machine) or blocks(lambda process: machine(process).host):
-        return Pairing("machine", machines)
+    seat = seats([*old, *new])
+    if machines := blocks(seat):
+        return Pairing("machine", machines, sorted(set(map(seat, old)) ^ set(map(seat, new))))
     return Pairing("nothing", [(list(old), list(new))])
+
+
+def _driver(process: Process) -> tuple[str, str]:
+    return process.text("opencl.driver_version"), process.text("opencl.driver_hash")

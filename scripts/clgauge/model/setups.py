@@ -22,6 +22,9 @@ class Machine(NamedTuple):
     host: str
     device_id: str
 
+    def __str__(self) -> str:
+        return " ".join(self).strip() or "an unnamed machine"
+
 
 @dataclass(frozen=True)
 class Setup:
@@ -50,6 +53,16 @@ def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list
 
 def machine(process: Process) -> Machine:
     return Machine(process.text("host_name"), process.text("opencl.device_id"))
+
+
+def boot(process: Process) -> Hashable:
+    return machine(process), process.text("os.boot_id")
+
+
+def run(process: Process) -> Hashable:
+    """Files that `clgauge run` did not record count as one run a folder and day."""
+    unnamed = process.path.parent, process.date and process.date.date()
+    return boot(process), process.text("clgauge.run") or unnamed
 
 
 def vendor(platform: str) -> str:

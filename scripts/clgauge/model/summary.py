@@ -56,6 +56,10 @@ class RowSummary:
         return any(row.unstable for row in self.rows)
 
     @property
+    def timer_fault(self) -> str:
+        return max(row.timer_fault for row in self.rows)
+
+    @property
     def digest(self) -> str | None:
         """Of a user's kernel's output, if every process computed the same."""
         digests = {row.digest for row in self.having("ok")}

@@ -32,8 +32,10 @@ def print_json(document: Record) -> None:
     print(json.dumps(document, indent=2, allow_nan=False))
 
 
-def print_csv(columns: Sequence[str], records: Iterable[Record]) -> None:
-    """A record's `interval` fills the columns `low` and `high`."""
+def print_csv(columns: Sequence[str], records: Iterable[Record], remarks: Iterable[str] = ()) -> None:
+    """A record's `interval` fills the columns `low` and `high`. Remarks go to standard error."""
+    for remark in remarks:
+        print(printable(remark), file=sys.stderr)
     writer = csv.writer(sys.stdout, lineterminator="\n")
     writer.writerow(columns)
     for record in records:
@@ -42,7 +44,7 @@ def print_csv(columns: Sequence[str], records: Iterable[Record]) -> None:
         writer.writerow(spreadsheet(cell) if isinstance(cell, str) else cell for cell in cells)
 
 
-def print_junit(name: str, cases: Sequence[Case]) -> None:
+def print_junit(name: str, cases: Sequence[Case], remarks: Sequence[str]) -> None:
     def add(parent: ElementTree.Element, tag: str, **attributes: str) -> ElementTree.Element:
         # XML has no way to write most control characters.
         return ElementTree.SubElement(parent, tag, {key: printable(text) for key, text in attributes.items()})
@@ -58,5 +60,7 @@ def print_junit(name: str, cases: Sequence[Case]) -> None:
             add(element, outcome, message=case.message).text = printable(case.details)
         else:
             add(element, "system-out").text = printable(case.message)
+    if remarks:
+        add(suite, "system-out").text = "\n".join(map(printable, remarks))
     ElementTree.indent(root)
     print(ElementTree.tostring(root, encoding="us-ascii", xml_declaration=True).decode())

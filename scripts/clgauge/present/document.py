@@ -37,7 +37,7 @@ class Document(ABC):
 
     @abstractmethod
     def table(self, header: Sequence[str], rows: Cells, *, text_columns: int = 1) -> None:
-        """The columns after the first `text_columns` hold numbers, the least important ones last."""
+        """The columns after the first `text_columns` hold numbers."""
 
     @abstractmethod
     def explained(self, items: Sequence[tuple[str, str]]) -> None:
@@ -45,6 +45,11 @@ class Document(ABC):
 
     @abstractmethod
     def commands(self, commands: Sequence[str]) -> None: ...
+
+    def section(self, heading: str, lines: Sequence[str]) -> None:
+        if lines:
+            self.heading(heading)
+            self.lines(lines)
 
     def omitted(self, number: int) -> None:
         self.lines([f"and {number} more, which --all lists"] if number else [])
@@ -55,14 +60,14 @@ def document_for(format: Format) -> Document:
 
 
 class _Terminal(Document):
-    """Never breaks a name or a command, so that they can be searched for and copied."""
+    """Never breaks a heading, a name or a command, so that they can be searched for and copied."""
 
     def __init__(self) -> None:
         self._width = min(shutil.get_terminal_size().columns, 120)
         self._gap = ""
 
     def heading(self, text: str, exit_code: int | None = None) -> None:
-        typer.secho(self._gap + self._wrapped(text, "", ""), fg=_COLOURS[exit_code], bold=True)
+        typer.secho(self._gap + printable(text), fg=_COLOURS[exit_code], bold=True)
         self._gap = "\n"
 
     def lines(self, lines: Sequence[str]) -> None:
@@ -74,8 +79,6 @@ class _Terminal(Document):
             return
         cells = [list(map(printable, row)) for row in (header, *rows)]
         widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-        while len(widths) > 3 and sum(widths) + 2 * len(widths) > self._width:
-            widths.pop()
         for index, row in enumerate(cells):
             padded = (
                 row[column].ljust(width) if column < text_columns else row[column].rjust(width)
@@ -97,8 +100,7 @@ class _Terminal(Document):
         wrapper = textwrap.TextWrapper(
             self._width, first, later, break_long_words=False, break_on_hyphens=False
         )
-        glued = re.sub("`.*?`", lambda command: command[0].replace(" ", "\0"), printable(text))
-        return wrapper.fill(glued).replace("\0", " ")
+        return wrapper.fill(printable(text))
 
 
 class _Markdown(Document):
@@ -121,7 +123,7 @@ class _Markdown(Document):
 
     def commands(self, commands: Sequence[str]) -> None:
         fence = max(["``", *re.findall("`+", "\n".join(commands))], key=len) + "`"
-        self._block([f"{fence}sh", *map(printable, commands), fence])
+        self._block([f"{fence}sh", *map(printable, commands), fence] if commands else [])
 
     def _block(self, lines: Sequence[str]) -> None:
         if lines:

@@ -1,8 +1,12 @@
 """Printing the histories of devices."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
+from clgauge.model.differences import differences, listed, mixed_settings
 from clgauge.model.history import Change, DeviceHistory
+from clgauge.model.outcomes import revisions
+from clgauge.model.pairing import pair
 from clgauge.model.setups import grouped
 from clgauge.options import Format
 from clgauge.present.data import Case, Record, print_csv, print_json, print_junit, setup_record
@@ -16,29 +20,58 @@ _COLUMNS = (
 _MOST_LABELS = 10
 
 
-def print_history(histories: Sequence[DeviceHistory], format: Format, *, everything: bool = False) -> None:
+def print_history(
+    histories: Sequence[DeviceHistory], remarks: Sequence[str], format: Format, *, everything: bool = False
+) -> None:
     records = [_record(device, change) for device in histories for change in device.changes]
     match format:
         case Format.json:
             unclear = [_record(device, change) for device in histories for change in device.suspects]
-            print_json(
-                {"changes": records, "unclear": unclear, "devices": list(map(_device_record, histories))}
-            )
+            devices = list(map(_device_record, histories))
+            print_json({"changes": records, "unclear": unclear, "devices": devices, "notes": remarks})
         case Format.csv:
-            print_csv(_COLUMNS, records)
+            print_csv(_COLUMNS, records, remarks)
         case Format.junit:
-            print_junit("history", list(map(_as_case, histories)))
+            print_junit("history", list(map(_as_case, histories)), remarks)
         case _:
             document = document_for(format)
             for device in histories:
                 _write(document, device, everything)
+            document.section("Policy", remarks)
+
+
+def headline(device: DeviceHistory) -> str:
+    if not device.changes:
+        return "No clear change found." if device.suspects else "No change found."
+    changed, worse = ({change.name for change in found} for found in (device.changes, device.outstanding))
+    still = f"{len(worse)} still worse" if worse else "none is still worse"
+    return f"{counted(len(changed), 'row')} changed; {still} in the newest build."
+
+
+def notes(device: DeviceHistory) -> Iterator[str]:
+    if len(device.setups) == 1:
+        yield "These results name only one driver build, so there is nothing to compare."
+    changed_in = {change.version for change in device.changes}
+    for old, new in pairwise(device.setups):
+        before, after = revisions(old.processes), revisions(new.processes)
+        if revised := {family for family in after if len(after[family] | before.get(family, set())) > 1}:
+            yield f"At {new.label} the benchmarks of {listed(revised)} changed, so that step is left out."
+        if new.label not in changed_in:
+            continue
+        paired_by = pair(old.processes, new.processes).by
+        if paired_by == "nothing":
+            yield f"{new.label} and {old.label} have no host in common, so a change may be the machine's."
+        if paired_by != "round" and (mixed := mixed_settings(new.processes)):
+            yield f"The processes of {new.label} are pooled although they differ in: {', '.join(mixed)}."
+        if others := differences(old.processes, new.processes):
+            yield f"Also changed at {new.label}: {'; '.join(map(str, others))}."
 
 
 def _write(document: Document, device: DeviceHistory, everything: bool) -> None:
     document.title(device.title, 1 if device.outstanding else 0)
     labels = [setup.label or "unknown" for setup in device.setups]
     drivers = ", ".join(labels) if len(labels) <= _MOST_LABELS else f"{labels[0]} to {labels[-1]}"
-    document.lines([device.headline, f"{counted(len(labels), 'driver build')}: {drivers}"])
+    document.lines([headline(device), f"{counted(len(labels), 'driver build')}: {drivers}"])
     for version, changes in grouped(device.changes, lambda change: change.version).items():
         groups = grouped(changes, _wording)
         document.heading(
@@ -57,9 +90,7 @@ def _write(document: Document, device: DeviceHistory, everything: bool) -> None:
         cells = [(change.name, change.version, format_change(change.ratio or 1)) for change in suspects]
         document.table(("row", "driver", "change"), cells, text_columns=2)
         document.omitted(len(device.suspects) - len(suspects))
-    if device.notes:
-        document.heading("Notes")
-        document.lines(device.notes)
+    document.section("Notes", list(notes(device)))
 
 
 def _wording(change: Change) -> str:
@@ -90,9 +121,14 @@ def _record(device: DeviceHistory, change: Change) -> Record:
 
 def _device_record(device: DeviceHistory) -> Record:
     drivers = list(map(setup_record, device.setups))
-    return {"device": device.device, "platform": device.platform, "drivers": drivers, "notes": device.notes}
+    return {
+        "device": device.device,
+        "platform": device.platform,
+        "drivers": drivers,
+        "notes": list(notes(device)),
+    }
 
 
 def _as_case(device: DeviceHistory) -> Case:
     names = dict.fromkeys(change.name for change in device.outstanding)
-    return Case("history", device.title, 1 if names else 0, device.headline, ", ".join(names))
+    return Case("history", device.title, 1 if names else 0, headline(device), ", ".join(names))

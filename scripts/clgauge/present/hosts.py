@@ -6,46 +6,58 @@ from clgauge.model.differences import listed
 from clgauge.model.hosts import Fleet, Host
 from clgauge.model.setups import grouped, machine
 from clgauge.options import Format
-from clgauge.present.comparison import row_record, write_rows
+from clgauge.present.comparison import row_record, write_findings
 from clgauge.present.data import Case, Record, print_csv, print_json, print_junit
 from clgauge.present.document import Document, document_for
+from clgauge.present.explanations import percent_over
+from clgauge.present.movements import movements
 from clgauge.units import counted, format_change
 
 _COLUMNS = ("host", "device_id", "device", "version", "verdict", "ratio")
 
 
-def print_hosts(fleets: Sequence[Fleet], format: Format, *, everything: bool = False) -> None:
+def print_hosts(
+    fleets: Sequence[Fleet], notes: Sequence[str], format: Format, *, everything: bool = False
+) -> None:
     hosts = [(fleet, host) for fleet in fleets for host in fleet.hosts]
     records = [_record(fleet, host) for fleet, host in hosts]
     match format:
         case Format.json:
-            print_json({"hosts": records, "without_siblings": _loners(fleets)})
+            print_json({"hosts": records, "without_siblings": _loners(fleets), "notes": notes})
         case Format.csv:
-            print_csv(_COLUMNS, records)
+            print_csv(_COLUMNS, records, notes)
         case Format.junit:
             cases = [
                 Case(fleet.setup.title, f"{host.name} {host.device_id}", host.exit_code, _finding(host))
                 for fleet, host in hosts
             ]
-            print_junit("hosts", cases)
+            print_junit("hosts", cases, notes)
         case _:
             document = document_for(format)
             for fleet in fleets:
                 if fleet.hosts:
                     _write(document, fleet, everything)
-            if loners := _loners(fleets):
-                document.heading("Not judged, for want of a sibling")
-                document.lines(loners)
+            document.section("Not judged, for want of a sibling", _loners(fleets))
+            document.section("Notes", notes)
+
+
+def _headline(fleet: Fleet) -> str:
+    machines = counted(len(fleet.hosts), "machine")
+    if fleet.hosts[0].exit_code:
+        groups = grouped(fleet.hosts, lambda host: host.verdict)
+        # Who is in order matters where they are the few.
+        if 2 * len(groups.get("ok", [])) > len(fleet.hosts):
+            del groups["ok"]
+        named = (f"{verdict}: {listed({one.name for one in hosts})}" for verdict, hosts in groups.items())
+        return f"Of {machines}, {'; '.join(named)}."
+    rows = (row for host in fleet.hosts for row in host.rows if not row.control and row.verdict != "accepted")
+    bound = percent_over(max((row.at_most or 1 for row in rows), default=1))
+    return f"Pass: of {machines}, none is more than {bound}% slower than its siblings in any row."
 
 
 def _write(document: Document, fleet: Fleet, everything: bool) -> None:
-    behind = [host for host in fleet.hosts if host.exit_code]
-    verdicts = grouped(behind, lambda host: host.verdict)
-    found = "; ".join(
-        f"{verdict}: {listed({one.name for one in hosts})}" for verdict, hosts in verdicts.items()
-    )
-    machines = counted(len(fleet.hosts), "machine")
-    document.title(f"Of {machines}, {found or 'none is slower than its siblings'}.", fleet.hosts[0].exit_code)
+    behind = [host for host in fleet.hosts if host.against]
+    document.title(_headline(fleet), fleet.hosts[0].exit_code)
     document.lines([fleet.setup.title])
     for host in fleet.hosts if everything else behind:
         document.heading(f"{host.name}: {_finding(host)}", host.exit_code)
@@ -53,14 +65,17 @@ def _write(document: Document, fleet: Fleet, everything: bool) -> None:
         document.lines(
             [f"{one.label}: {one.new} here, {one.old} on its siblings" for one in host.differences]
         )
-        write_rows(document, host.rows, everything, sides=("here", "siblings"))
-    if "unclear" in verdicts:
-        document.heading("To settle what is unclear")
-        document.lines(["Record more processes on every machine, with the same bench."])
+        write_findings(document, host.against, movements(host.rows), everything, sides=("here", "siblings"))
+    if any(host.verdict == "unclear" for host in fleet.hosts):
+        advice = (
+            "Add a run to the folder on each unclear machine and on a sibling, with the same bench and rows."
+        )
+        document.section("What to do next", [advice])
 
 
 def _finding(host: Host) -> str:
-    rows = f" in {counted(len(host.rows), 'row')}" if host.rows else ""
+    failing = [row for row in host.rows if row.exit_code]
+    rows = f" in {counted(len(failing), 'row')}" if failing else ""
     return host.verdict + rows + (f"; the median row is {format_change(host.ratio)}" if host.ratio else "")
 
 
@@ -80,5 +95,5 @@ def _record(fleet: Fleet, host: Host) -> Record:
         "differences": [
             {"label": one.label, "here": one.new, "siblings": one.old} for one in host.differences
         ],
-        "rows": list(map(row_record, host.rows)),
+        "rows": [row_record(row, host.processes) for row in host.against],
     }

@@ -8,9 +8,18 @@ from pathlib import Path
 from clgauge.errors import InputError
 from clgauge.model.comparison import Comparison, compare
 from clgauge.model.differences import mixed_settings
+from clgauge.model.gate import Gate
 from clgauge.model.history import DeviceHistory, history
 from clgauge.model.setups import Setup, by_model, by_setup, grouped
-from clgauge.results.reading import Process, read_process, read_results, row_names
+from clgauge.present.explanations import policy_notes
+from clgauge.results.reading import (
+    Process,
+    read_process,
+    read_results,
+    refuse_overlap,
+    row_names,
+    selected_names,
+)
 
 MOST_DRIVERS = 5  # the newest, whose rates are read and drawn side by side
 
@@ -25,21 +34,22 @@ class Study:
     notes: list[str] = field(default_factory=list)
 
 
-def read_study(paths: Sequence[Path], threshold: float, across_devices: bool) -> Study:
+def read_study(paths: Sequence[Path], gate: Gate, across_devices: bool) -> Study:
     # A folder may hold a long history, of which only the latest drivers need their counters.
     found = {path.resolve(): read_results(path, fields=not path.is_dir()) for path in paths}
     processes = list({each.path.resolve(): each for part in found.values() for each in part}.values())
     if not any(process.rows for process in processes):
         raise InputError(f"{', '.join(map(str, paths[:3]))}: the results hold no rows")
     study = Study([], [process.path for process in processes])
+    chosen = set(gate.chosen({*row_names(processes), *selected_names(processes)}))
     if sides := _sides(list(found.values()), processes):
         try:
-            study.subjects = [_compared(*sides, threshold, across_devices)]
+            study.subjects = [_compared(*sides, gate, across_devices)]
         except InputError as error:
             study.notes.append(f"Not taken as old against new: {error}.")
     if not study.subjects:
-        histories = history([process for process in processes if process.rows], threshold=threshold)
-        study.subjects = [_simplest(found, threshold) for found in histories]
+        histories = history([process for process in processes if process.rows], gate)
+        study.subjects = [_simplest(found, gate) for found in histories]
     for subject in study.subjects:
         if isinstance(subject, Setup) and (mixed := mixed_settings(subject.processes)):
             study.notes.append(
@@ -47,6 +57,10 @@ def read_study(paths: Sequence[Path], threshold: float, across_devices: bool) ->
             )
         for setup in setups_of(subject)[-MOST_DRIVERS:]:
             _read_counters(setup)
+    if not isinstance(study.subjects[0], Comparison):  # which has its own notes
+        study.notes += policy_notes(gate.idle_rules(row_names(processes)))
+    for process in processes if gate.only else []:
+        _keep_rows(process, chosen)
     return study
 
 
@@ -80,6 +94,13 @@ def _read_counters(setup: Setup) -> None:
             process.rows = read_process(process.path).rows
 
 
+def _keep_rows(process: Process, names: set[str]) -> None:
+    """For figures and tables. The verdicts came first, since they learn from all rows."""
+    process.rows = {name: row for name, row in process.rows.items() if name in names}
+    selected = [name for name in process.texts("clgauge.rows") if name in names]
+    process.context = {**process.context, "clgauge.rows": selected}
+
+
 def _sides(given: list[list[Process]], processes: list[Process]) -> Sides | None:
     """Old and new: the two sides that `clgauge ab` recorded, or two arguments that are not one run."""
     runs = grouped(processes, lambda process: process.text("clgauge.run"))
@@ -90,20 +111,21 @@ def _sides(given: list[list[Process]], processes: list[Process]) -> Sides | None
     return (runs[old], runs[new]) if runs.keys() == {old, new} else None
 
 
-def _compared(old: list[Process], new: list[Process], threshold: float, across_devices: bool) -> Comparison:
-    result = compare(old, new, threshold=threshold, across_devices=across_devices)
+def _compared(old: list[Process], new: list[Process], gate: Gate, across_devices: bool) -> Comparison:
+    refuse_overlap(old, new)
+    result = compare(old, new, **vars(gate), across_devices=across_devices)
     if len(by_model(old + new)) > 1:
         return result
     # A driver may rename its device.
     return replace(result, old=replace(result.old, device=result.new.device))
 
 
-def _simplest(found: DeviceHistory, threshold: float) -> Subject:
+def _simplest(found: DeviceHistory, gate: Gate) -> Subject:
     """A history of one driver is a run, and a history of two is a comparison."""
     match found.setups:
         case [only]:
             return only
         case [old, new] if not set(row_names(old.processes)).isdisjoint(row_names(new.processes)):
-            result = compare(old.processes, new.processes, threshold=threshold, across_devices=True)
+            result = compare(old.processes, new.processes, **vars(gate), across_devices=True)
             return replace(result, old=old, new=new)
     return found

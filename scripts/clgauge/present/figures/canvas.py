@@ -46,6 +46,8 @@ VERDICT_STYLES = {
     "missing": (VERMILION, "s"),
     "changed": (PURPLE, "D"),
     "slower": (VERMILION, "^"),
+    "heavier": (VERMILION, "p"),
+    "accepted": (GREY, "^"),
     "faster": (BLUE, "v"),
     "fixed": (GREEN, "P"),
     "same": (INK, "o"),

@@ -12,6 +12,11 @@ from clgauge.model.history import Change, DeviceHistory
 from clgauge.model.reproduce import reproduce_command
 from clgauge.model.setups import Setup
 from clgauge.model.summary import summarize
+from clgauge.present import explanations
+from clgauge.present import history as history_text
+from clgauge.present.advice import Advice, advice
+from clgauge.present.comparison import reproduce
+from clgauge.present.movements import movements
 from clgauge.present.study import Subject, setups_of, title_of
 from clgauge.results.reading import selected_names
 from clgauge.units import counted, format_change, format_interval, format_time
@@ -44,6 +49,7 @@ class Findings:
     exit_code: int  # as `compare` would exit
     headline: str
     notes: Sequence[str]
+    advice: Sequence[Advice] = ()
     worse: list[Problem]
     nothing_worse: str = "Nothing."
     asides: dict[str, list[Problem]] = field(default_factory=dict)  # what sets no verdict, by heading
@@ -118,7 +124,7 @@ def _of_run(setup: Setup) -> Findings:
 
 def _of_comparison(comparison: Comparison) -> Findings:
     rows = comparison.rows
-    worse = [_problem(row) for row in rows if row.exit_code]
+    worse = [_problem(row, comparison.new) for row in rows if row.exit_code]
     named = {problem.name for problem in worse}
     tails = [
         Problem(row.name, "slower", f"The 99th percentile: {format_change(row.tail_ratio)}.")
@@ -129,19 +135,23 @@ def _of_comparison(comparison: Comparison) -> Findings:
     counts = ", ".join(f"{number} {verdict}" for verdict, number in comparison.counts.items())
     return Findings(
         exit_code=comparison.exit_code,
-        headline=comparison.headline,
+        headline=explanations.headline(comparison),
         notes=[
             f"{counts}; from {' against '.join(sizes)}.",
-            comparison.sensitivity,
-            *comparison.notes,
-            *comparison.advice,
+            *map(str, movements(rows)),
+            explanations.sensitivity(rows),
+            *explanations.notes(comparison),
         ],
+        advice=advice(comparison),
         worse=worse,
         nothing_worse="No row is shown to be worse.",
         asides={
+            "Accepted by the policy": [
+                _problem(row, comparison.new) for row in rows if row.verdict == "accepted"
+            ],
             "Worse in the tail only": tails,
             "Host control rows that slowed down": [
-                _problem(row) for row in rows if row.control and row.verdict == "slower"
+                _problem(row, comparison.new) for row in rows if row.control and row.verdict == "slower"
             ],
             "Also failing": [problem for problem in _failures(comparison.new) if problem.name not in named],
         },
@@ -155,11 +165,13 @@ def _size(ratio: float | None, interval: tuple[float, float] | None) -> str:
     return format_change(ratio) + (f" ({format_interval(interval)})" if interval else "")
 
 
-def _problem(row: RowComparison) -> Problem:
+def _problem(row: RowComparison, new: Setup) -> Problem:
     timing = ""
     if row.ratio and row.old_ns and row.new_ns:
         timing = f"{_size(row.ratio, row.interval)}: {format_time(row.old_ns)} → {format_time(row.new_ns)}"
-    return Problem(row.name, row.verdict, "; ".join(filter(None, (timing, row.reason))), row.reproduce)
+    return Problem(
+        row.name, row.verdict, "; ".join(filter(None, (timing, row.reason))), reproduce(row, new.processes)
+    )
 
 
 def _of_history(history: DeviceHistory) -> Findings:
@@ -174,16 +186,19 @@ def _of_history(history: DeviceHistory) -> Findings:
     named = {each.name for each in worse}
     return Findings(
         exit_code=1 if worse else 3 if history.suspects and not changes else 0,
-        headline=history.headline,
+        headline=history_text.headline(history),
         notes=[
             f"{counted(len(history.setups), 'driver build')}: {shorten(', '.join(history.builds), 300)}.",
-            *(note for note in history.notes if not note.startswith("Also changed")),  # those have a section
+            *(
+                note for note in history_text.notes(history) if not note.startswith("Also changed")
+            ),  # those have a section
         ],
         worse=worse,
         nothing_worse="Nothing that the newest driver has not recovered from.",
         asides={
             "Unclear, but possibly much slower": list(map(problem, history.suspects)),
             "Worse in an earlier driver, and recovered": [problem(c) for c in changes if c.undone_in],
+            "Accepted by the policy": [problem(c) for c in changes if c.verdict == "accepted"],
             "Host control rows that slowed down": [problem(c) for c in changes if c.open and c.control],
             "Also failing": [each for each in _failures(history.setups[-1]) if each.name not in named],
         },

@@ -1,0 +1,92 @@
+"""The verdicts that take no statistics: a row that failed, vanished, or computes something else."""
+
+from collections.abc import Iterable, Sequence
+
+from clgauge.model.differences import listed
+from clgauge.model.setups import machine
+from clgauge.model.summary import RowSummary, summarize
+from clgauge.model.verdicts import RowComparison
+from clgauge.results.names import EXIT_ROW, family
+from clgauge.results.reading import Process, selected_names
+
+_REVISION = "clgauge.revision."
+Revisions = dict[str, set[str]]  # by family
+
+
+class Side:
+    """Some processes, with what they say of each row."""
+
+    def __init__(self, processes: Sequence[Process]) -> None:
+        self.processes = processes
+        self.rows = summarize(processes)
+        self.selected = selected_names(processes)
+        self.revisions = revisions(processes)
+
+
+def outcome(name: str, old: Side, new: Side) -> RowComparison | None:
+    """None leaves the verdict to the row's measures."""
+    before, after = old.rows.get(name), new.rows.get(name)
+    if after is None:
+        if name == EXIT_ROW:
+            return RowComparison(name, "fixed")
+        if name in new.selected:
+            return RowComparison(name, "missing", 1, "selected, but not in the results")
+        return RowComparison(name, "missing", 3, "not measured")
+    if breakage := _breakage(before, after, new.processes):
+        return breakage
+    if before is None:
+        return RowComparison(name, "new", 0, after.message)
+    if reason := revision_change(name, old.revisions, new.revisions):
+        return RowComparison(name, "incomparable", 3, reason)
+    if before.digest and after.times_ns and before.digest != after.digest:
+        now = f"went from {before.digest} to {after.digest}" if after.digest else "was stable and now varies"
+        return RowComparison(name, "changed", 1, f"the output's digest {now}")
+    if after.status == "skipped":
+        return RowComparison(name, "unclear", 0, f"still skipped: {after.message}")
+    if before.status != "ok":
+        return RowComparison(name, "fixed", 0, f"was {before.status}: {before.message}")
+    if before.timer_fault and not after.timer_fault:
+        return RowComparison(name, "fixed", 0, f"the device's timer was wrong: {before.timer_fault}")
+    return None
+
+
+def _breakage(old: RowSummary | None, new: RowSummary, processes: Sequence[Process]) -> RowComparison | None:
+    """A failure never passes. A skip does, if the row could not run before either."""
+    could_run = old and old.times_ns and not (old.having("skipped") and new.times_ns)
+    if new.having("failed"):
+        status, still = (
+            "failed",
+            bool(old and old.having("failed") and not (old.times_ns and not new.times_ns)),
+        )
+    elif new.having("skipped") and could_run:
+        status, still = "skipped", False
+    elif new.timer_fault and old and not old.timer_fault:
+        return RowComparison(new.name, "broken", 1, f"the device's timer is now wrong: {new.timer_fault}")
+    else:
+        return None
+    holding = [process for process in processes if new.name in process.rows]
+    found = [process for process in holding if process.rows[new.name].status == status]
+    share = f" in {len(found)} of {len(holding)} processes" if len(found) < len(holding) else ""
+    several_hosts = len({machine(process).host for process in holding}) > 1
+    hosts = f" on {listed({machine(process).host for process in found})}" if several_hosts else ""
+    reason = f"{'still' if still else 'now'} {status}{share}{hosts}: {found[0].rows[new.name].message}"
+    return RowComparison(new.name, "broken", 1, reason, still_failing=still)
+
+
+def revisions(processes: Iterable[Process]) -> Revisions:
+    found: Revisions = {}
+    for process in processes:
+        for key in process.context:
+            if key.startswith(_REVISION):
+                found.setdefault(key.removeprefix(_REVISION), set()).add(process.text(key))
+    return found
+
+
+def revision_change(name: str, old: Revisions, new: Revisions) -> str:
+    """Why the row is `incomparable`, if it is."""
+    for key in (family(name), name.partition("/")[0]):
+        before, after = old.get(key, set()), new.get(key, set())
+        if len(before | after) > 1:
+            sides = (" and ".join(sorted(side)) or "unknown" for side in (before, after))
+            return "revision {} against {}".format(*sides)
+    return ""

@@ -1,0 +1,122 @@
+"""What to do about an exit 3. Each kind of doubt has its own remedy."""
+
+import math
+import os
+import shlex
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from clgauge.model.comparison import Comparison, RowComparison
+from clgauge.model.differences import listed
+from clgauge.model.reproduce import flags_for
+from clgauge.model.setups import Setup, grouped
+from clgauge.present.explanations import percent_over
+from clgauge.results.names import family
+
+_FEWEST_ROUNDS, _MOST_ROUNDS = 10, 200
+
+
+class Advice(NamedTuple):
+    sentence: str
+    commands: Sequence[str] = ()
+
+    def __str__(self) -> str:
+        return " ".join([self.sentence, *(f"`{command}`" for command in self.commands)])
+
+
+def advice(comparison: Comparison) -> list[Advice]:
+    undecided = [row for row in comparison.rows if row.exit_code == 3]
+    found = [*_for_objections(comparison), *_for_rows(comparison, undecided)]
+    bounds = [row.at_most for row in undecided if row.at_most and row.doubt in ("noise", "drift")]
+    if bounds:
+        found.append(
+            Advice(f"If what is shown already is enough, pass --tolerance {percent_over(max(bounds))}.")
+        )
+    return found
+
+
+def _for_objections(comparison: Comparison) -> Iterator[Advice]:
+    if "machines left out" in comparison.objections:
+        yield Advice(
+            f"Record {listed(set(map(str, comparison.pairing.left_out)))} with both drivers, "
+            "or take their files out of the folders to judge the other machines alone."
+        )
+    if "no baseline" in comparison.objections:
+        yield Advice("Record both drivers with the same rows, or name the rows to judge with --filter.")
+
+
+def _for_rows(comparison: Comparison, undecided: Sequence[RowComparison]) -> Iterator[Advice]:
+    for doubt, rows in grouped(undecided, lambda row: row.doubt or row.verdict).items():
+        match doubt:
+            case "incomparable":
+                families = listed({family(row.name) for row in rows})
+                yield Advice(
+                    f"The benchmarks of {families} changed: record both drivers with the same bench."
+                )
+            case "missing":
+                yield Advice(
+                    "Record the missing rows with the new driver, and see that BENCHMARK_FILTER is not set. "
+                    "If they were left out on purpose, name the others with --filter.",
+                    _runs(comparison, [comparison.new], rows, ""),
+                )
+            case "baseline":
+                yield Advice(
+                    "Find out why the baseline's runs differ, and take the run that does not stand for "
+                    "the old driver out of its folder."
+                )
+            case "drift":
+                yield Advice(
+                    "More processes of these runs will not settle it, for the doubt is in what lies between "
+                    "them. Record both drivers on one machine, in one boot if that can be done, or add runs "
+                    "from a few more boots to either folder.",
+                    _runs(comparison, [comparison.new], rows, ""),
+                )
+            case _:
+                yield _more_processes(comparison, rows)
+
+
+def _more_processes(comparison: Comparison, rows: Sequence[RowComparison]) -> Advice:
+    rounds = max(_rounds_to_settle(row, comparison.gate.limits(row.name).tolerance) for row in rows)
+    if comparison.interleaved:
+        command = f"clgauge ab OLD NEW -- {_flags(comparison, rows)}"
+        return Advice(
+            "To settle it, give these rows a budget of their own, with the same two drivers.", [command]
+        )
+    if commands := _runs(comparison, [comparison.old, comparison.new], rows, f" --rounds {rounds}"):
+        sentence = (
+            "To settle it, add processes of these rows under each driver, or under the one that you have."
+        )
+        return Advice(sentence, commands)
+    return Advice(
+        f"To settle it, run the program {rounds} times under each driver, each time with a --benchmark_out "
+        "file of its own, and compare the two folders. Repetitions in one process do not count."
+    )
+
+
+def _rounds_to_settle(row: RowComparison, tolerance: float) -> int:
+    """Twice what would bring the bound within the tolerance, or show the row to be slower."""
+    if not (row.at_most and row.ratio):
+        return _FEWEST_ROUNDS
+    change = math.log(row.ratio)
+    room = max(math.log1p(tolerance) - change, change / 2.5, 1e-3)
+    needed = 2 * min(row.processes) * (math.log(row.at_most / row.ratio) / room) ** 2
+    return min(max(math.ceil(needed), _FEWEST_ROUNDS), _MOST_ROUNDS)
+
+
+def _runs(
+    comparison: Comparison, sides: Sequence[Setup], rows: Sequence[RowComparison], options: str
+) -> list[str]:
+    """None for the files of another program, which `clgauge run` cannot start."""
+    if not comparison.new.processes[0].text("clgauge.format"):
+        return []
+    return [f"clgauge run --out {_folder(side)}{options} -- {_flags(comparison, rows)}" for side in sides]
+
+
+def _flags(comparison: Comparison, rows: Sequence[RowComparison]) -> str:
+    return flags_for([row.name for row in rows], comparison.new.processes[0])
+
+
+def _folder(side: Setup) -> str:
+    if len(side.processes) == 1 and not side.processes[0].text("clgauge.run"):
+        return "FOLDER"  # A lone file may lie among others.
+    return shlex.quote(os.path.commonpath([process.path.parent.absolute() for process in side.processes]))

@@ -1,0 +1,95 @@
+"""What a result file holds: one process, and its rows."""
+
+import json
+import math
+import sys
+from array import array
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import datetime, timezone
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal
+
+NUMBERS = (float, int)  # and not bool
+
+Status = Literal["ok", "failed", "skipped"]
+
+
+@dataclass(slots=True)
+class Row:
+    """One row of one process, with its repetitions merged."""
+
+    name: str
+    status: Status
+    time_ns: float = math.nan  # positive and finite if the status is "ok"
+    message: str = ""  # why it failed or was skipped
+    p99_ns: float | None = None
+    digest: str | None = None
+    unstable: bool = False
+    mean_ns: float | None = None
+    cpu_ns: float | None = None
+    memory_bytes: float | None = None
+    instructions: float | None = None
+    paired_ns: float | None = None  # comparable only within one round of `clgauge ab`
+    timer_fault: str = ""
+    turns: "array[float] | None" = None  # each turn's time and canaries, end to end
+    # Every field of the file's entry: rates, counters, `cache`, `description`, ... Numbers are medians.
+    fields: Mapping[str, Any] | None = None
+
+    @property
+    def ok(self) -> bool:
+        return self.status == "ok"
+
+    def number(self, key: str) -> float | None:
+        """A rate or counter, if the row has it and it is finite."""
+        return finite((self.fields or {}).get(key))
+
+    def text(self, key: str) -> str:
+        return as_text((self.fields or {}).get(key))
+
+
+@dataclass(eq=False)
+class Process:
+    """One result file. Every context key is optional, so the accessors fall back on empty values."""
+
+    path: Path
+    context: Mapping[str, Any]
+    rows: dict[str, Row]
+
+    def text(self, key: str) -> str:
+        return as_text(self.context.get(key))
+
+    def texts(self, key: str) -> list[str]:
+        """A context array, such as `clgauge.rows`."""
+        value = self.context.get(key)
+        return [as_text(item) for item in value] if isinstance(value, list) else []
+
+    @cached_property
+    def date(self) -> datetime | None:
+        """When it started; a date without a zone counts as UTC."""
+        try:
+            date = datetime.fromisoformat(self.text("date").replace("Z", "+00:00"))
+        except ValueError:
+            return None
+        return date if date.tzinfo else date.replace(tzinfo=timezone.utc)
+
+
+def row_names(processes: Iterable[Process]) -> list[str]:
+    """The name of every row that any of the processes holds, in order of first appearance."""
+    return list(dict.fromkeys(name for process in processes for name in process.rows))
+
+
+def selected_names(processes: Iterable[Process]) -> set[str]:
+    """The rows that any of the processes was meant to measure."""
+    return {name for process in processes for name in process.texts("clgauge.rows")}
+
+
+def finite(value: Any) -> float | None:
+    return float(value) if type(value) in NUMBERS and abs(value) <= sys.float_info.max else None
+
+
+def as_text(value: object) -> str:
+    if value is None:
+        return ""
+    return value if isinstance(value, str) else json.dumps(value)
