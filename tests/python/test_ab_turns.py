@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from clgauge.record.laps import paired_times
+from clgauge.record.laps import best_laps, paired_times
 from clgauge.record.priorities import next_rows
 from clgauge.record.squad import in_random_pairs
 from clgauge.record.turns import Pace, RowTurns
@@ -36,6 +36,16 @@ def test_pairing_cancels_what_a_lap_shares_and_ignores_stalls():
     turns[chance.random(turns.shape) < 0.05] *= 10
 
     assert np.log(paired_times(turns)).std() < 0.003 < np.log(np.median(turns, axis=1)).std()
+
+
+def test_noisy_turns_call_for_more_laps_and_unlike_processes_for_fewer():
+    def laps(turn_noise, levels):
+        turns = np.random.default_rng(0).lognormal(0, turn_noise, (4, 100)) * np.transpose([levels])
+        return best_laps(turns, ["old", "old", "new", "new"], turns_per_fresh_process=25)
+
+    assert laps(0.01, [1, 1, 1, 1]) == pytest.approx(10, rel=0.2)
+    assert laps(0.05, [1, 1, 1, 1]) == laps(0.05, [1, 1, 2, 2]) == pytest.approx(50, rel=0.2)
+    assert laps(0.05, [1, 1.2, 1, 1.2]) < 5
 
 
 class PretendedMember:

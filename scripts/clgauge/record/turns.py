@@ -1,19 +1,16 @@
 """One row, measured in turns by the live processes of both drivers."""
 
-import math
 import random
-import statistics
 import time
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from clgauge.record.laps import paired_times, turn_noise
+from clgauge.record.laps import best_laps, paired_times
 from clgauge.record.member import Member
 from clgauge.record.server import Reply
 
 _MEMORY_SHARE = 0.5  # for all processes together
-_PROCESS_NOISE = 0.005  # what is left between processes after any number of laps
 _LAPS_TO_JUDGE_NOISE = 5
 
 
@@ -72,9 +69,8 @@ class RowTurns:
             laps, enough = laps + 1, all(reply["enough"] for reply in replies.values())
             if laps >= wanted and self._open:
                 turn_seconds = (time.monotonic() - began) / laps / len(self._open)
-                wanted = best_laps(
-                    turn_noise([turns[one] for one in self._open]), fresh_seconds, turn_seconds
-                )
+                sides = [one.side for one in self._open]
+                wanted = best_laps([turns[one] for one in self._open], sides, fresh_seconds / turn_seconds)
         return turns
 
     def _ask_one_by_one(self, command: str) -> dict[Member, Reply]:
@@ -111,15 +107,10 @@ class RowTurns:
             self._open.remove(one)
 
     def _typical_seconds(self) -> float:
-        """Not the mean: each driver's first process also fills its kernel cache."""
-        return statistics.median_low(self._seconds.values() or [0])
+        """The least, since the other processes may have had to fill a kernel cache."""
+        return min(self._seconds.values(), default=0)
 
 
 def processes_at_once(memory_share: float) -> int:
     """Whole pairs, or else one process at a time."""
     return max(2 * int(_MEMORY_SHARE / 2 / max(memory_share, 1e-6)), 1)
-
-
-def best_laps(noise: float, fresh_seconds: float, turn_seconds: float) -> int:
-    """Beyond this many, a second tells more when it is spent on fresh processes."""
-    return math.ceil(noise / _PROCESS_NOISE * math.sqrt(fresh_seconds / turn_seconds))
