@@ -1,10 +1,12 @@
-"""Fixtures that run the real programs, in the test's own temporary folder."""
+"""Fixtures that run the real programs and commands, in the test's own temporary folder."""
 
 import itertools
 
 import pytest
 
+from in_process import command
 from programs import BENCH, CLGAUGE, BenchRun, execute
+from synthetic import write_run
 
 
 @pytest.fixture(scope="session")
@@ -49,6 +51,18 @@ def wrapped_bench(tmp_path_factory, kernel_cache):
         return {"CLGAUGE_BENCH": str(script)}
 
     return environment
+
+
+@pytest.fixture
+def compare(tmp_path):
+    """Compares a run of each set of rows. `old` and `new` go to `write_run`; other keywords, to both."""
+
+    def run(old_rows, new_rows, *flags, old=None, new=None, **both):
+        write_run(tmp_path / "old", old_rows, **both | (old or {}))
+        write_run(tmp_path / "new", new_rows, **{"version": "2.0"} | both | (new or {}))
+        return command("compare", tmp_path / "old", tmp_path / "new", *flags)
+
+    return run
 
 
 @pytest.fixture

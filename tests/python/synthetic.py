@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import Any
 
 START = datetime(2026, 3, 1, tzinfo=timezone.utc)
+FLEET_ROW = "memory/copy/device/n:1048576"
+_TIMES = ("real_time", "cpu_time", "median_ns", "mean_ns", "p99_ns")
 GPU = {
     "clgauge.format": "1",
     "host_name": "node1",
@@ -67,7 +69,7 @@ def write_run(
         for name, row in rows.items():
             exact = row if isinstance(row, dict) else entry(name, row)
             factor = math.exp(generator.gauss(0, noise))
-            times = {key: exact[key] * factor for key in ("real_time", "median_ns", "p99_ns") if key in exact}
+            times = {key: exact[key] * factor for key in _TIMES if key in exact}
             entries.append(exact | times)
         own = {
             "date": (START + timedelta(days=day, seconds=10 * index)).isoformat(),
@@ -75,4 +77,12 @@ def write_run(
             "clgauge.run": folder.name,
         }
         write_file(folder / f"{index:03}.json", entries, {**GPU, **own, **(context or {})})
+    return folder
+
+
+def write_fleet(folder, rows, extra=None, name=FLEET_ROW, **options):
+    """A run of one row on each host. `extra` holds some hosts' own context."""
+    for host, row in rows.items():
+        context = {"host_name": host, "opencl.device_id": f"GPU-{host}", **(extra or {}).get(host, {})}
+        write_run(folder / f"{folder.name}-{host}", {name: row}, context=context, **options)
     return folder

@@ -10,30 +10,8 @@ import pytest
 
 from in_process import command
 from programs import CLGAUGE
+from sides import CONTROL, KERNEL, OTHERS, ROW, context, scaled
 from synthetic import entry, failed, skipped, write_file, write_run
-
-ROW, CONTROL, KERNEL = "count/tuned/wall/n:1024", "count/host/wall/n:1024", "kernel/blur/execute/device"
-OTHERS = {f"memory/copy/device/n:{n}": 1e6 * n for n in range(1, 30)}
-
-
-@pytest.fixture
-def compare(tmp_path):
-    """Compares a run of each set of rows. `old` and `new` go to `write_run`; other keywords, to both."""
-
-    def run(old_rows, new_rows, *flags, old=None, new=None, **both):
-        write_run(tmp_path / "old", old_rows, **both | (old or {}))
-        write_run(tmp_path / "new", new_rows, **{"version": "2.0"} | both | (new or {}))
-        return command("compare", tmp_path / "old", tmp_path / "new", *flags)
-
-    return run
-
-
-def context(**keys):
-    return {"context": {key.replace("__", "."): value for key, value in keys.items()}}
-
-
-def scaled(rows, factor):
-    return {name: time * factor for name, time in rows.items()}
 
 
 @pytest.mark.parametrize(
@@ -326,9 +304,9 @@ def test_the_advice_keeps_the_recorded_flags(compare):
 
 
 def test_a_closed_pipe_is_no_regression(tmp_path):
-    run = write_run(tmp_path / "run", OTHERS)
+    runs = [write_run(tmp_path / side, OTHERS) for side in ("old", "new")]
     reading, writing = os.pipe()
     os.close(reading)
-    done = subprocess.run([*CLGAUGE, "compare", run, run], stdout=writing, stderr=subprocess.DEVNULL)
+    done = subprocess.run([*CLGAUGE, "compare", *runs], stdout=writing, stderr=subprocess.DEVNULL)
     os.close(writing)
-    assert done.returncode not in (0, 1, 3)
+    assert done.returncode == 141

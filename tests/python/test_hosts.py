@@ -3,17 +3,8 @@
 import pytest
 
 from in_process import command
-from synthetic import failed, write_run
-
-ROW = "memory/copy/device/n:1048576"
-
-
-def write_fleet(folder, rows, extra=None, **options):
-    """A run of ROW on each host. `extra` holds some hosts' own context."""
-    for host, row in rows.items():
-        context = {"host_name": host, "opencl.device_id": f"GPU-{host}", **(extra or {}).get(host, {})}
-        write_run(folder / f"{folder.name}-{host}", {ROW: row}, context=context, **options)
-    return folder
+from synthetic import FLEET_ROW as ROW
+from synthetic import failed, write_fleet
 
 
 def healthy(number):
@@ -92,13 +83,6 @@ def test_a_failure_names_its_machines(tmp_path):
     new = write_fleet(tmp_path / "new", {"a": 1e6, "b": failed(ROW)})
     row = command("compare", old, new, "--format=json").rows[ROW]
     assert (row["verdict"], row["reason"]) == ("broken", "now failed in 5 of 10 processes on b: wrong answer")
-
-
-def test_half_of_a_fleet_can_be_slow(fleet):
-    assert behind(write_fleet(fleet, healthy(2) | {"a": 3e6, "b": 3e6})) == (
-        1,
-        {"a": "slower", "b": "slower"},
-    )
 
 
 def test_a_regression_on_one_host_is_not_outvoted(fleet):

@@ -11,7 +11,8 @@ from clgauge.results.reading import Process
 
 # This canary is ordinary code, as a driver's is. A row that is all host follows it with about this slope.
 _LEADING_CANARY, USUAL_SLOPE = "library", 0.7
-_LEADING_DOUBT, _OTHERS_DOUBT = 0.3, 0.07  # the priors' standard deviations
+# The standard deviations of the slopes' priors, and the share of them that a GPU's long kernel gets.
+_LEADING_DOUBT, _OTHERS_DOUBT, _LEAST_DOUBT = 0.3, 0.07, 0.05
 # A canary samples a turn only at its ends, so slopes between turns are flatter than those between hosts.
 _STEEPENING = 1.25
 _SLOPE_ERROR = 0.15  # how far those two kinds of slope still differ, for a row that is all host
@@ -20,13 +21,18 @@ _WILDEST_TURN = 0.6  # from its process's median
 
 @dataclass(frozen=True)
 class Adjustment:
-    """In logarithms. A row is adjusted in all processes or in none; then its `levels` are NaN."""
+    """In logarithms, with NaN where a process has no turns of a row."""
 
-    offsets: Array  # by process and row: what to add to the time
-    levels: Array  # by process, row and canary
+    times: Array  # by process and row: the typical turn on a host of the usual speed
+    levels: Array  # by process, row and canary: how much longer than usual the canary took
     slopes: Array  # by row and canary
     covariance: Array  # of each row's slopes
     leading: int  # the position of the leading canary
+
+    @property
+    def host(self) -> Array:
+        """By process and row: how much longer the host made it take."""
+        return np.asarray(np.einsum("prc,rc->pr", self.levels, self.slopes))
 
     def variance(self, moves: Array, columns: Labels, exposure: Array) -> Array:
         """What adjusting may have got wrong, where each row's canaries moved by so much."""
@@ -35,7 +41,7 @@ class Adjustment:
 
 
 def adjustment(
-    processes: Sequence[Process], columns: Mapping[str, int], host_share: Array
+    processes: Sequence[Process], columns: Mapping[str, int], raw: Array, host_share: Array
 ) -> Adjustment | None:
     """Bayesian regression of each row's turns on their canaries, inside processes alone."""
     canaries = processes[0].texts("clgauge.canaries")
@@ -56,12 +62,13 @@ def adjustment(
     slopes, covariance = _fit(products, freedom, host_share, leading)
 
     usual = np.nan_to_num(stats.mean(levels[..., 1:]))
-    offsets = np.full(levels.shape[:2], np.nan)
+    adjusted = np.full_like(raw, np.nan)
     for line, rows, turns in _turns(processes, columns, width):
-        times = turns[..., 0]
-        adjusted = times - ((turns[..., 1:] - usual[rows]) * slopes[rows]).sum(axis=2)
-        offsets[line, rows] = stats.typical(adjusted) - stats.median(times)
-    return Adjustment(offsets, levels[..., 1:], slopes, covariance, leading)
+        times, host = turns[..., 0], ((turns[..., 1:] - usual[rows]) * slopes[rows]).sum(axis=2)
+        # Turns can only refine the row's time. If that lies outside them all, they move with it.
+        unseen = raw[line, rows] - np.clip(raw[line, rows], np.fmin.reduce(times), np.fmax.reduce(times))
+        adjusted[line, rows] = stats.typical(times - host) + unseen
+    return Adjustment(adjusted, levels[..., 1:] - usual, slopes, covariance, leading)
 
 
 def _turns(
@@ -88,11 +95,15 @@ def _fit(products: Array, freedom: Array, host_share: Array, leading: int) -> tu
     squares, with_time, between = products[:, 0, 0], products[:, 1:, 0], products[:, 1:, 1:]
     is_leading = np.arange(with_time.shape[1]) == leading
     prior = np.outer(host_share, is_leading) * USUAL_SLOPE / _STEEPENING
-    prior_precision = np.where(is_leading, _LEADING_DOUBT, _OTHERS_DOUBT) ** -2.0
+    doubt = np.outer(
+        np.maximum(host_share, _LEAST_DOUBT), np.where(is_leading, _LEADING_DOUBT, _OTHERS_DOUBT)
+    )
+    precision = doubt[..., None] ** -2 * np.eye(len(is_leading))
     slopes, covariance = np.zeros_like(prior), np.zeros_like(between)
     for _ in range(3):  # The noise and the slopes depend on each other.
         left = squares - (slopes * (2 * with_time - np.einsum("rij,rj->ri", between, slopes))).sum(axis=1)
-        noise = np.maximum(left / np.maximum(freedom - 1, 1), 1e-8)[:, None]
-        covariance = np.linalg.inv(between / noise[..., None] + np.diag(prior_precision))
-        slopes = np.einsum("rij,rj->ri", covariance, with_time / noise + prior * prior_precision)
+        # A few turns can be fitted exactly, so one more counts as not explained at all.
+        noise = np.fmax(stats.divide(left + stats.divide(squares, freedom), freedom), 1e-8)[:, None]
+        covariance = np.linalg.inv(between / noise[..., None] + precision)
+        slopes = np.einsum("rij,rj->ri", covariance, with_time / noise + prior / doubt**2)
     return _STEEPENING * slopes, _STEEPENING**2 * covariance

@@ -58,9 +58,11 @@ class Judge:
     def measured(self, pairing: Pairing) -> dict[str, RowComparison]:
         """By the measures alone, whether or not the rows failed."""
         table, tested = self.table, sum(not is_control(name) for name in self.limits)
-        ask = partial(estimate, pairing=pairing, rows=tested, questions=self.questions, levels=self.levels)
-        time = ask(table)
-        others = [(each, ask(each.table, expected=each.metric == "mean").ratios()) for each in self.measures]
+        ask = partial(estimate, pairing=pairing, rows=tested, questions=self.questions)
+        time, others = ask(table, levels=self.levels), []
+        for each in self.measures:
+            levels = [level for level in self.levels if level in each.levels]
+            others.append((each, ask(each.table, levels=levels, expected=each.metric == "mean").ratios()))
         bounds, at_most = time.ratios(), stats.ratios(time.at_most).tolist()
         old_logs, new_logs = (table.raw[table.lines(side)] for side in (pairing.old, pairing.new))
         old_ns, new_ns = (np.exp(stats.typical(logs)).tolist() for logs in (old_logs, new_logs))

@@ -1,11 +1,13 @@
 """What a row can lose while its median holds. Each is one more table for the same model."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from clgauge.model import stats
+from clgauge.model.drift import LEVELS, RUN, Level
 from clgauge.model.stats import Array
 from clgauge.model.table import Table
 from clgauge.model.verdicts import LARGE_CHANGE, Metric
@@ -19,19 +21,20 @@ class Measure(NamedTuple):
     metric: Metric
     table: Table
     bar: float = LARGE_CHANGE  # It counts once it has clearly grown by more than this.
+    levels: Sequence[Level] = LEVELS  # that can move it
 
 
 def measures(times: Table) -> list[Measure]:
     """Those that the files hold, the most telling first."""
-    adjustment, everywhere = times.logs - times.raw, np.ones(len(times.columns))
+    everywhere = np.ones(len(times.columns))
 
     def unadjusted(logs: Array, exposure: Array) -> Table:
         return replace(times, logs=logs, exposure=exposure, adjusted=times.adjusted & False, adjustment=None)
 
-    means = np.log(times.values(lambda row: row.mean_ns or row.time_ns)) + adjustment
-    tails = np.log(times.values(lambda row: row.p99_ns)) + adjustment
+    means = np.log(times.values(lambda row: row.mean_ns or row.time_ns)) - times.host
+    tails = np.log(times.values(lambda row: row.p99_ns)) - times.host
     least_cpu = _LEAST_SHARE_OF_A_CORE * np.exp(stats.typical(times.logs))
-    cpu = np.log(np.maximum(times.values(lambda row: row.cpu_ns) * np.exp(adjustment), least_cpu))
+    cpu = np.log(np.maximum(times.values(lambda row: row.cpu_ns) / np.exp(times.host), least_cpu))
     memory = np.log(np.maximum(times.values(lambda row: row.memory_bytes) / _LEAST_BYTES, 1))
     instructions = np.log(times.values(lambda row: row.instructions))
     found = [
@@ -40,7 +43,7 @@ def measures(times: Table) -> list[Measure]:
         Measure("cpu_time", replace(times, logs=cpu, exposure=everywhere)),
         # What leaks on both sides grows with the number of trials, and so with the host's speed.
         Measure("host_memory_bytes", unadjusted(memory, everywhere * (np.fmin.reduce(memory) > 0))),
-        Measure("instructions", unadjusted(instructions, 0 * everywhere), _INSTRUCTIONS_BAR),
+        Measure("instructions", unadjusted(instructions, 0 * everywhere), _INSTRUCTIONS_BAR, [RUN]),
         Measure("p99_ns", replace(times, logs=tails)),
     ]
     return [measure for measure in found if np.isfinite(measure.table.logs).any()]

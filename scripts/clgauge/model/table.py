@@ -33,6 +33,7 @@ class Table:
     units: Labels  # for each process, the numbers of its run, its boot and its machine
     logs: Array
     raw: Array  # the times as they were measured
+    host: Array  # the part of each value that was the host's doing, and is not in `logs`
     kinds: Labels
     controls: Mask
     exposure: Array  # how far the row follows the host: 0 for a GPU's long kernel, about 1 for a build
@@ -56,20 +57,33 @@ def raw_table(processes: Sequence[Process], names: Sequence[str] | None = None) 
     units = np.transpose([_numbered(map(unit, processes)) for unit in (run, boot, machine)])
     lines = {process: line for line, process in enumerate(processes)}
     controls = np.fromiter(map(is_control, columns), bool)
-    return Table(lines, columns, units, logs, logs, kinds, controls, exposure, np.zeros_like(controls))
+    return Table(
+        lines,
+        columns,
+        units,
+        logs,
+        logs,
+        np.zeros_like(logs),
+        kinds,
+        controls,
+        exposure,
+        np.zeros_like(controls),
+    )
 
 
 def adjusted_table(processes: Sequence[Process], names: Sequence[str] | None = None) -> Table:
     """With the times that a host of one steady speed would have given, where the files have canaries."""
     table = raw_table(processes, names)
-    if not (found := canaries.adjustment(processes, table.columns, table.exposure)):
+    if not (found := canaries.adjustment(processes, table.columns, table.raw, table.exposure)):
         return table
-    adjusted = stats.count(table.raw + found.offsets) == stats.count(table.raw)
+    # A row is adjusted in all processes or in none.
+    adjusted = stats.count(found.times) == stats.count(table.raw)
     # Whatever its slopes, a row may wait on what no canary shows, such as a disk or a bus.
     exposure = np.maximum(found.slopes.sum(axis=1) / canaries.USUAL_SLOPE, table.exposure / 2)
     return replace(
         table,
-        logs=table.raw + np.where(adjusted, found.offsets, 0),
+        logs=np.where(adjusted, found.times, table.raw),
+        host=np.where(adjusted, found.host, 0),
         exposure=np.where(adjusted, exposure, table.exposure),
         adjusted=adjusted,
         adjustment=found,
@@ -79,7 +93,8 @@ def adjusted_table(processes: Sequence[Process], names: Sequence[str] | None = N
 def paired_table(processes: Sequence[Process]) -> Table:
     """With the times that `clgauge ab` found by taking turns, which compare only within a round."""
     table = raw_table(processes)
-    return replace(table, logs=np.log(table.values(lambda row: row.paired_ns or row.time_ns)))
+    logs = np.log(table.values(lambda row: row.paired_ns or row.time_ns))
+    return replace(table, logs=logs, host=table.raw - logs)
 
 
 def spreads(processes: Sequence[Process]) -> dict[str, float]:

@@ -1,0 +1,93 @@
+"""What a comparison says: its headline, its findings and its advice."""
+
+import re
+import shlex
+
+import pytest
+
+from in_process import command
+from sides import OTHERS, ROW, context, scaled
+from synthetic import write_run
+
+LAUNCHES = {f"{family}/tuned/wall/n:{n}": 1e4 for family in ("count", "pi", "ndrange") for n in range(5)}
+BUILDS = {f"build/variant{number}/wall": 4e7 for number in range(6)}
+CONTROLS = {f"count/host/wall/n:{n}": 1e4 for n in range(3)}
+SUITE = LAUNCHES | BUILDS | CONTROLS | OTHERS
+
+
+def test_a_pass_says_what_was_shown_and_names_the_least_certain_row(compare):
+    done = compare(OTHERS | {ROW: 1e4}, OTHERS | {ROW: 1.04e4}, "--threshold=5", "--format=json", noise=0.001)
+    assert done.json["headline"].startswith(
+        f"Pass: no row is more than 5% slower (30 judged). Least certain: {ROW} (at most +4."
+    )
+
+
+@pytest.mark.parametrize(
+    ("moved", "cause"),
+    [
+        (LAUNCHES, "every launch"),
+        (BUILDS, "every build"),
+        (OTHERS, "the card"),
+        (LAUNCHES | BUILDS | CONTROLS, "the host"),
+        ({name: time for name, time in LAUNCHES.items() if name.startswith("pi/")}, "the pi family"),
+    ],
+)
+def test_rows_that_moved_together_are_one_finding(compare, moved, cause):
+    done = compare(SUITE, SUITE | scaled(moved, 1.5))
+    assert f"({cause}" in done.stdout.splitlines()[0]
+    assert (done.prose.count("Likely cause"), done.stdout.count("--benchmark_filter")) == (1, 3)
+
+    [finding] = compare(SUITE, SUITE | scaled(moved, 1.5), "--format=json").json["findings"]
+    assert set(finding["rows"]) == moved.keys() - CONTROLS.keys()
+
+
+@pytest.mark.parametrize("format", ["text", "markdown", "json", "junit", "csv"])
+@pytest.mark.parametrize(("version", "same"), [("1.0", True), ("2.0", False)])
+def test_every_format_says_if_the_driver_is_the_same(compare, format, version, same):
+    done = compare(
+        OTHERS, OTHERS, "--format", format, new={"version": version}, **context(opencl__driver_hash="a")
+    )
+    assert ("The driver is the same on both sides." in done.stdout + done.stderr) == same
+
+
+def test_following_the_advice_settles_a_noisy_row(compare, tmp_path):
+    done = compare(OTHERS | {ROW: 1e4}, OTHERS | {ROW: 1e4}, noise=0.001, new={"noise": 0.001}, processes=1)
+    commands = [shlex.split(line) for line in done.stdout.splitlines() if line.startswith("  clgauge run")]
+    assert (done.exit_code, [words[3] for words in commands]) == (
+        3,
+        [str(tmp_path / side) for side in ("old", "new")],
+    )
+
+    for words, version in zip(commands, ("1.0", "2.0"), strict=True):
+        pattern, rounds = words[-1].partition("=")[2], int(words[5])
+        rows = {name: time for name, time in (OTHERS | {ROW: 1e4}).items() if re.search(pattern, name)}
+        write_run(tmp_path / words[3] / f"more{version}", rows, processes=rounds, version=version)
+    assert command("compare", tmp_path / "old", tmp_path / "new").exit_code == 0
+
+
+def test_doubt_from_another_machine_asks_for_no_more_processes_and_its_tolerance_passes(compare):
+    other = context(opencl__device_id="another")
+    done = compare(LAUNCHES, LAUNCHES, new=other)
+    assert (done.exit_code, "--rounds" in done.prose) == (3, False)
+    [tolerance] = re.findall(r"--tolerance (\d+)", done.prose)
+    assert compare(LAUNCHES, LAUNCHES, "--tolerance", tolerance, new=other).exit_code == 0
+
+
+def test_another_programs_files_get_advice_without_clgauge_run(compare):
+    done = compare({"sort/8": 1e4}, {"sort/8": 1e4}, processes=1, **context(clgauge__format=""))
+    assert "run the program 10 times" in done.prose
+    assert "clgauge run" not in done.prose
+
+
+def test_commands_can_be_copied_from_markdown_and_from_the_report(compare, tmp_path):
+    expected = f"--rounds 10 -- --device=GPU-0001 --benchmark_filter='^({ROW})(/|$)'"
+    markdown = compare({ROW: 1e4}, {ROW: 1e4}, "--format=markdown", processes=1).stdout
+    assert expected in markdown.partition("```sh")[2].partition("```")[0]
+
+    command("report", tmp_path / "old", tmp_path / "new", "-o", tmp_path / "page.html")
+    assert expected.replace("'", "&#39;") + "</code>" in (tmp_path / "page.html").read_text("utf-8")
+
+
+def test_a_narrow_terminal_loses_no_column(compare, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "30")
+    assert "row change interval new old" in compare({ROW: 1e4}, {ROW: 2e4}).prose
