@@ -60,9 +60,8 @@ class Ring {
     for (std::size_t i = 0; i < length; ++i) links_[i].next = &links_[(i * 13 + 7) % length];
   }
 
-  template <void (*send_away)(const void*)>
   [[nodiscard]] double time_lap() const {
-    for (const Link& link : links_) send_away(&link);
+    for (const Link& link : links_) processor::send_to_memory(&link);
     processor::wait_until_sent();
     const Stopwatch watch;
     const Link* link = links_.data();
@@ -86,8 +85,7 @@ const Ring ring;
 
 constexpr std::array<double (*)(), canary_names.size()> canaries = {
     time_of<multiply_in_a_chain>, time_of<add_side_by_side>, time_of<format_numbers>,
-    [] { return ring.time_lap<processor::send_to_shared_cache>(); },
-    [] { return ring.time_lap<processor::send_to_memory>(); }};
+    [] { return ring.time_lap(); }};
 
 }  // namespace
 

@@ -10,9 +10,8 @@ namespace clgauge {
 // chain    dependent multiplications, which follow the core's clock alone
 // width    independent additions, which also slow when the core's other hardware thread is busy
 // library  formatting numbers: branches and calls, as in a driver
-// cache    dependent loads from the shared cache
 // memory   dependent loads from main memory
-constexpr std::array canary_names = {"chain", "width", "library", "cache", "memory"};
+constexpr std::array canary_names = {"chain", "width", "library", "memory"};
 
 // In nanoseconds.
 using Canaries = std::array<double, canary_names.size()>;
@@ -20,7 +19,7 @@ using Canaries = std::array<double, canary_names.size()>;
 // Canaries compare only within one revision, since another compiler makes other loops of them.
 std::string canary_revision();
 
-// The geometric mean of several readings. One takes about 30 us, touches 32 lines of data, and is safe in a
+// The geometric mean of several readings. One takes about 25 us, touches 32 lines of data, and is safe in a
 // signal handler.
 class CanaryReadings {
  public:

@@ -31,10 +31,7 @@ void Engine::open(const Row& row) {
   row_ = &row;
   trials_ = std::make_unique<WorkloadTrials>();
   trials_->open(row, row.is_host() ? nullptr : &*device_);
-
-  // A CPU device's threads need the cores, and the scheduler places them better than we could.
-  const bool changes_cores = info_.type != "cpu";
-  sampler_ = std::make_unique<Sampler>(*trials_, budget, trials_->batch_size(), changes_cores);
+  sampler_ = std::make_unique<Sampler>(*trials_, budget, trials_->batch_size());
 }
 
 void Engine::warm_up() {
@@ -77,7 +74,8 @@ Outcome Engine::measure(const Row& row) {
   try {
     open(row);
     warm_up();
-    while (!stopping().has_enough()) take_turn();
+    // A CPU device's threads need the cores, and the scheduler places them better than we could.
+    sampler_->take_all_turns(/*visits_cores=*/info_.type != "cpu");
     return close();
   } catch (const std::exception& error) {
     return abandon(error);

@@ -12,9 +12,12 @@ namespace {
 
 // Shorter than the tens of milliseconds for which a shared host keeps one state.
 constexpr double turn_seconds = 2e-3;
+constexpr double one_trial = 0;
 // The untimed start of a turn, in which short trials win back the caches from canaries, checks and
 // neighbours.
-constexpr double lead_in_seconds = 0.4e-3;
+constexpr double lead_in_share = 0.2;
+// On other cores: each turn, and all of them together.
+constexpr double visit_seconds = 1e-3, max_seconds_of_visits = 20e-3;
 // Between canaries inside a long trial, to which they then add 0.3%.
 constexpr double tick_seconds = 10e-3;
 
@@ -30,15 +33,17 @@ double growth_in_bytes(const os::MemoryInUse& before, const os::MemoryInUse& aft
 
 }  // namespace
 
-Sampler::Sampler(Trials& trials, const Budget& budget, unsigned batch, bool changes_cores)
-    : trials_(trials), budget_(budget), stopping_(budget), batch_(batch), changes_cores_(changes_cores) {}
+Sampler::Sampler(Trials& trials, const Budget& budget, unsigned batch)
+    : trials_(trials), budget_(budget), stopping_(budget), batch_(batch) {}
 
 bool Sampler::has_dear_trials() const {
   return trial_seconds_ > std::max({budget_.seconds, budget_.min_warm_up_seconds, min_dear_seconds});
 }
 
+bool Sampler::has_short_trials() const { return trial_seconds_ < turn_seconds / 2; }
+
 void Sampler::warm_up() {
-  with_check([&] { time_turn(/*single_trial=*/true); });
+  with_check([&] { time_turn(one_trial); });
   const bool is_dry_run = budget_.trials == 1 && budget_.seconds + budget_.min_warm_up_seconds == 0;
   if (has_dear_trials() || is_dry_run) {
     stopping_.spend(0, times_.size(),
@@ -61,6 +66,7 @@ void Sampler::run_until_settled() {
     do {
       times.push_back(trials_.run(batch_));
     } while (window.seconds() < budget_.seconds / 10 && times.size() < max_trials);
+    trial_seconds_ = std::min(trial_seconds_, window.seconds() / static_cast<double>(times.size()));
     const double current = median(times);
     if (current > 0.97 * previous && total.seconds() >= budget_.min_warm_up_seconds) return;
     previous = current;
@@ -70,42 +76,59 @@ void Sampler::run_until_settled() {
 Turn Sampler::take_turn() {
   const bool may_be_last = times_.size() + 1 == stopping_.least_trials();
   if (has_dear_trials() && (may_be_last || can_afford_check())) {
-    with_check([&] { time_turn(/*single_trial=*/true); });
+    with_check([&] { time_turn(one_trial); });
   } else {
     if (can_afford_check()) check_untimed();
-    time_turn(/*single_trial=*/false);
+    time_turn(turn_seconds);
   }
   seconds_for_checks_ += share_for_checks * turn_seconds_;
   stopping_.spend(turn_seconds_, times_.size(), has_dear_trials());
   return turns_.back();
 }
 
-void Sampler::time_turn(bool single_trial) {
-  if (changes_cores_) os::move_to_next_core();
+void Sampler::take_all_turns(bool visits_cores) {
+  const bool travels = visits_cores && has_short_trials() && budget_.trials == 0;
+  const double seconds_of_visits = travels ? std::min(max_seconds_of_visits, budget_.seconds * 2 / 3) : 0;
+  stopping_.spend(seconds_of_visits, times_.size(), has_dear_trials());
+  while (!stopping_.has_enough()) take_turn();
+  for (const Stopwatch visits; visits.seconds() < seconds_of_visits;) visit_next_core();
+}
+
+void Sampler::time_turn(double seconds) { processor_ns_ += run_between_canaries(seconds, times_); }
+
+// One core's luck lasts for a whole row, so turns on many cores compare far better with another run's. But a
+// core that was just woken is slower, and these trials must not make the row's own figures.
+void Sampler::visit_next_core() {
+  os::move_to_next_core();
+  std::vector<double> times;
+  run_between_canaries(visit_seconds, times);
+}
+
+// Adds a turn, and its trials to `times`. Gives their processor time.
+double Sampler::run_between_canaries(double seconds, std::vector<double>& times) {
   CanaryReadings canaries;
   canaries.read();
   std::optional<os::Ticker> ticker;
   if (trial_seconds_ > tick_seconds) ticker.emplace(tick_seconds, [&] { canaries.read(); });
 
   const Stopwatch turn;
-  while (!single_trial && trial_seconds_ < turn_seconds / 2 && turn.seconds() < lead_in_seconds) {
-    trials_.run(batch_);
-  }
+  while (has_short_trials() && turn.seconds() < lead_in_share * seconds) trials_.run(batch_);
 
-  const std::size_t earlier = times_.size();
+  const std::size_t earlier = times.size();
   const double processor_start_ns = os::processor_ns();
   const Stopwatch timed;
   do {
-    times_.push_back(trials_.run(batch_));
-  } while (!single_trial && turn.seconds() < turn_seconds && times_.size() != budget_.trials);
-  trial_seconds_ = std::min(trial_seconds_, timed.seconds() / static_cast<double>(times_.size() - earlier));
+    times.push_back(trials_.run(batch_));
+  } while (turn.seconds() < seconds && times.size() != budget_.trials);
+  trial_seconds_ = std::min(trial_seconds_, timed.seconds() / static_cast<double>(times.size() - earlier));
   turn_seconds_ = turn.seconds();
-  processor_ns_ += os::processor_ns() - processor_start_ns;
+  const double processor_ns = os::processor_ns() - processor_start_ns;
 
   ticker.reset();
   canaries.read();
-  turns_.push_back({median(std::span(times_).subspan(earlier)), canaries.mean()});
+  turns_.push_back({median(std::span(times).subspan(earlier)), canaries.mean()});
   ends_checked_ = false;
+  return processor_ns;
 }
 
 void Sampler::forget_turns() {

@@ -26,12 +26,14 @@ class Trials {
 // Call warm_up(), then take_turn() as often as you like and with any pauses, then finish().
 class Sampler {
  public:
-  // `changes_cores` gives each turn another core, so that no one core's luck makes the figure.
-  Sampler(Trials& trials, const Budget& budget, unsigned batch, bool changes_cores);
+  Sampler(Trials& trials, const Budget& budget, unsigned batch);
 
   void warm_up();
   Turn take_turn();
   Measurement finish();
+
+  // Turns until the budget is spent. With `visits_cores`, short trials spend a part of it on the other cores.
+  void take_all_turns(bool visits_cores);
 
   [[nodiscard]] const Stopping& stopping() const { return stopping_; }
 
@@ -41,7 +43,10 @@ class Sampler {
 
  private:
   void run_until_settled();
-  void time_turn(bool single_trial);
+  [[nodiscard]] bool has_short_trials() const;
+  void time_turn(double seconds);
+  void visit_next_core();
+  double run_between_canaries(double seconds, std::vector<double>& times);
   void forget_turns();
   void with_check(const std::function<void()>& trial);
   void check_untimed();
@@ -51,7 +56,6 @@ class Sampler {
   Budget budget_;
   Stopping stopping_;
   unsigned batch_;
-  bool changes_cores_;
 
   std::vector<double> times_;
   std::vector<Turn> turns_;

@@ -34,9 +34,9 @@ class Scripted : public Trials {
 };
 
 Measurement sample(Trials& trials, const Budget& budget) {
-  Sampler sampler(trials, budget, 1, /*changes_cores=*/true);
+  Sampler sampler(trials, budget, 1);
   sampler.warm_up();
-  while (!sampler.stopping().has_enough()) sampler.take_turn();
+  sampler.take_all_turns(/*visits_cores=*/true);
   return sampler.finish();
 }
 
@@ -117,9 +117,23 @@ TEST(Sampler, AnswerThatGoesWrongLateIsCaught) {
   EXPECT_THROW(sample(trials, {.seconds = 0, .trials = 1000}), Failure);
 }
 
+TEST(Sampler, VisitsToOtherCoresAddTurnsAndLeaveTheFigures) {
+  Scripted trials;
+  Sampler sampler(trials, {.seconds = 0.003}, 1);
+  sampler.warm_up();
+  while (!sampler.stopping().has_enough()) sampler.take_turn();
+  trials.time_of = [](int) { return 900; };
+
+  sampler.take_all_turns(/*visits_cores=*/true);
+
+  auto [figures, remarks, turns] = sampler.finish();
+  EXPECT_EQ(figures[metric::mean], 100);
+  EXPECT_NEAR(turns.back().median_ns, 900, 1e-6);
+}
+
 TEST(Sampler, CheapChecksComeBetweenTurns) {
   Scripted trials;
-  Sampler sampler(trials, {.seconds = 0}, 1, false);
+  Sampler sampler(trials, {.seconds = 0}, 1);
   sampler.warm_up();
   for (int turn = 0; turn < 20; ++turn) sampler.take_turn();
   EXPECT_GT(trials.checks, 2);
