@@ -16,8 +16,8 @@ constexpr double one_trial = 0;
 // The untimed start of a turn, in which short trials win back the caches from canaries, checks and
 // neighbours.
 constexpr double lead_in_share = 0.2;
-// On other cores: each turn, and all of them together.
-constexpr double visit_seconds = 1e-3, max_seconds_of_visits = 20e-3;
+// On other cores. The turns there are brief, since a woken core changes its state often.
+constexpr double brief_turn_seconds = 0.25e-3, visit_seconds = 1e-3, max_seconds_of_visits = 20e-3;
 // Between canaries inside a long trial, to which they then add 0.3%.
 constexpr double tick_seconds = 10e-3;
 
@@ -101,7 +101,8 @@ void Sampler::time_turn(double seconds) { processor_ns_ += run_between_canaries(
 void Sampler::visit_next_core() {
   os::move_to_next_core();
   std::vector<double> times;
-  run_between_canaries(visit_seconds, times);
+  for (const Stopwatch visit; visit.seconds() < visit_seconds;)
+    run_between_canaries(brief_turn_seconds, times);
 }
 
 // Adds a turn, and its trials to `times`. Gives their processor time.
