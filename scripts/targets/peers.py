@@ -94,14 +94,14 @@ def score_kernels(bench: Path, flags: list[str], gpu: bool) -> None:
     print_row("`vector_add/tuned` over the driver's copy", f"{of_copy:.1%}", target="97%", met=of_copy > 0.97)
 
 
-def score_harness(bench: Path, flags: list[str]) -> None:
+def score_engine(bench: Path, flags: list[str]) -> None:
     """In many short turns, because a launch's time wanders by more than the difference."""
     names = ["launch/roundtrip/wall", "launch/bare_loop/wall"]
     turns = ["--benchmark_repetitions=30", "--benchmark_enable_random_interleaving"]
     ours, bare = map(run_bench(bench, *flags, rows_flag(names), *turns)[0].rows.get, names)
     if ours and bare:
         added = ours.time_ns / bare.time_ns - 1
-        print_row("What the harness adds to a roundtrip", f"{added:.1%}", target="2%", met=added < 0.02)
+        print_row("What the engine adds to a roundtrip", f"{added:.1%}", target="2%", met=added < 0.02)
 
 
 def score_spread(bench: Path, flags: list[str], gpu: bool, processes: int) -> None:
@@ -148,7 +148,7 @@ def main(
     counts = [run_bench(bench, *flags, "--benchmark_filter=count/(boost|tuned|host)") for _ in range(3)]
     gpu = is_gpu(counts[0][0])
     score_kernels(bench, [*flags, f"--benchmark_repetitions={repetitions}"], gpu)
-    score_harness(bench, flags)
+    score_engine(bench, flags)
     score_spread(bench, flags, gpu, processes)
     if not gpu:
         score_memory(bench, flags)
@@ -160,7 +160,7 @@ def main(
     if default_run:
         with tempfile.TemporaryDirectory() as folder:
             run = run_timed(sys.executable, "-m", "clgauge", "run", "--out", folder, "--", *flags)
-        score_seconds("`clgauge run`", run.seconds, 240 if gpu else 600)
+        score_seconds("`clgauge run`", run.seconds, 150 if gpu else 300)
 
 
 if __name__ == "__main__":
