@@ -107,6 +107,17 @@ def test_ab_sees_one_percent_nine_times_in_ten_from_28_processes_a_side(rng):
     assert sum(trial() for _ in range(100)) >= 90
 
 
+def test_ab_sees_two_percent_in_its_quiet_rounds_though_most_are_disturbed(rng):
+    def trial():
+        spreads = np.where(np.arange(20) % 3, 0.2, 0.003).repeat(4)[:, None]
+        sides = (
+            in_rounds(noisy(rng, [1e4 * each], spreads, 80, "two modes"), NAMES[:1], 4) for each in (1, 1.02)
+        )
+        return compare(*sides, threshold=0.005).exit_code == 1
+
+    assert sum(trial() for _ in range(20)) >= 18
+
+
 def test_ab_judges_what_is_left_once_the_laps_are_taken_out(rng):
     old, new = (in_rounds(noisy(rng, TIMES, 0.3, 8), NAMES, 4) for _ in "ab")
     for side, factors in ((old, 1), (new, first_slowed(1.03))):

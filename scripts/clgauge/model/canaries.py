@@ -10,12 +10,12 @@ from clgauge.model.stats import Array, Labels
 from clgauge.results.reading import Process
 
 # This canary is ordinary code, as a driver's is. A row that is all host follows it with about this slope.
-_LEADING_CANARY, USUAL_SLOPE = "library", 0.7
+_LEADING_CANARY, _USUAL_SLOPE = "library", 0.7
 # The standard deviations of the slopes' priors, and the share of them that a GPU's long kernel gets.
-_LEADING_DOUBT, _OTHERS_DOUBT, _LEAST_DOUBT = 0.3, 0.07, 0.05
+_LEADING_DOUBT, _OTHERS_DOUBT, _LEAST_DOUBT = 0.3, 0.1, 0.05
 # A canary samples a turn only at its ends, so slopes between turns are flatter than those between hosts.
 _STEEPENING = 1.25
-_SLOPE_ERROR = 0.15  # how far those two kinds of slope still differ, for a row that is all host
+_SLOPE_ERROR = 0.16  # how far those two kinds of slope still differ, for a row that is all host
 _WILDEST_TURN = 0.6  # from its process's median
 
 
@@ -94,7 +94,7 @@ def _fit(products: Array, freedom: Array, host_share: Array, leading: int) -> tu
     """The slopes and their covariance, from the sums of products of each row's times and canaries."""
     squares, with_time, between = products[:, 0, 0], products[:, 1:, 0], products[:, 1:, 1:]
     is_leading = np.arange(with_time.shape[1]) == leading
-    prior = np.outer(host_share, is_leading) * USUAL_SLOPE / _STEEPENING
+    prior = np.outer(host_share, is_leading) * _USUAL_SLOPE / _STEEPENING
     doubt = np.outer(
         np.maximum(host_share, _LEAST_DOUBT), np.where(is_leading, _LEADING_DOUBT, _OTHERS_DOUBT)
     )

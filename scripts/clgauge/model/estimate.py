@@ -67,13 +67,14 @@ def estimate(
     cells = [table.lines(side) for block in pairing.blocks for side in block]
     lines, cell = np.concatenate(cells), np.repeat(np.arange(len(cells)), list(map(len, cells)))
     sides = Sides(table.logs[np.ix_(lines, columns)], cell // 2, cell % 2 == 1, table.kinds[columns])
-    typical, upper = sides.typical(), sides.expected(at_most=True)
+    interleaved = pairing.by == "round"
+    typical, upper = sides.typical(favour_quiet_blocks=interleaved), sides.expected(at_most=True)
     shift = sides.expected() if expected else typical
     # Both sides of a round meet the same host.
-    drifts = [] if pairing.by == "round" else _drifts(table, lines, columns, sides, typical, levels)
+    drifts = [] if interleaved else _drifts(table, lines, columns, sides, typical, levels)
 
     def margin(noise: Shift, noise_risk: float, drift_risk: float) -> Array:
-        if pairing.by == "round":  # `ab` looks after every round, and stops when it likes.
+        if interleaved:  # `ab` looks after every round, and stops when it likes.
             return np.asarray(noise.error * stats.critical_at_any_time(noise_risk, noise.freedom, noise.size))
         squares = (part.variance * stats.critical(drift_risk, part.freedom) ** 2 for part in drifts)
         return np.asarray(
@@ -84,12 +85,9 @@ def estimate(
     clear = margin(shift, FALSE_ALARM / tests, _DRIFT_ALARM / questions)
     may_be_modes = sides.split_chance() * (_TWO_MODE_ROWS + _TWO_MODE_SHARE * tests) > FALSE_ALARM
     # The margin is an estimate too, and varies from one repeat to the next.
-    of_margin = stats.divide(
-        (shift.error * stats.critical(FALSE_ALARM / tests, shift.freedom)) ** 4, clear**2
-    )
-    variance = sum(
-        (part.variance for part in drifts), shift.error**2 + stats.divide(of_margin, 2 * shift.freedom)
-    )
+    of_noise = shift.error * stats.critical(FALSE_ALARM / tests, shift.freedom)
+    of_margin = np.minimum(of_noise**2 / clear, clear) ** 2 / (2 * shift.freedom)
+    variance = sum((part.variance for part in drifts), shift.error**2 + of_margin)
     return Estimate(
         change=shift.change,
         margin=clear + may_be_modes * _MODES_APART,

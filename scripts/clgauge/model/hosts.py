@@ -98,9 +98,8 @@ def _behind(levels: stats.Array) -> stats.Mask:
 
     That group is a quarter of the machines, or fewer if they are quicker than luck could make them.
     """
-    ordered = np.sort(levels, axis=0)
-    quartile = np.take_along_axis(ordered, stats.count(levels)[None] // 4, axis=0)
-    return np.asarray(levels > np.minimum(quartile, ordered[0] + _LUCKY_MACHINE) + _GROUP_WIDTH)
+    standard = np.minimum(stats.lower_quartile(levels), np.fmin.reduce(levels) + _LUCKY_MACHINE)
+    return np.asarray(levels > standard + _GROUP_WIDTH)
 
 
 def _without(process: Process, names: set[str]) -> Process:

@@ -66,6 +66,10 @@ def median(logs: Array) -> Array:
     return _trimmed_mean(logs, np.maximum(count(logs) - 1, 0) // 2)
 
 
+def lower_quartile(logs: Array) -> Array:
+    return np.take_along_axis(np.sort(logs, axis=0), count(logs)[None] // 4, axis=0)[0, ...]
+
+
 def scatter(deviations: Array) -> Array:
     """A standard deviation about zero that ignores anything short of half the values."""
     return np.asarray(_MAD_TO_DEVIATION * median(abs(deviations)))

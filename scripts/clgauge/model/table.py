@@ -22,6 +22,7 @@ class Kind(IntEnum):
 
 _SHORT_NS, _LAUNCH_NS = 100e3, 10e3
 _KERNEL_SHARE = 0.8
+_ALL_HOST_SLOPE = 0.55
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class Table:
     host: Array  # the part of each value that was the host's doing, and is not in `logs`
     kinds: Labels
     controls: Mask
-    exposure: Array  # how far the row follows the host: 0 for a GPU's long kernel, about 1 for a build
+    exposure: Array  # how far the row follows the host: 0 for a GPU's long kernel, 1 for a build
     adjusted: Mask
     adjustment: canaries.Adjustment | None = None
 
@@ -79,7 +80,7 @@ def adjusted_table(processes: Sequence[Process], names: Sequence[str] | None = N
     # A row is adjusted in all processes or in none.
     adjusted = stats.count(found.times) == stats.count(table.raw)
     # Whatever its slopes, a row may wait on what no canary shows, such as a disk or a bus.
-    exposure = np.maximum(found.slopes.sum(axis=1) / canaries.USUAL_SLOPE, table.exposure / 2)
+    exposure = np.clip(found.slopes.sum(axis=1) / _ALL_HOST_SLOPE, 0.6 * table.exposure, 1)
     return replace(
         table,
         logs=np.where(adjusted, found.times, table.raw),
