@@ -18,6 +18,9 @@ using Nanoseconds = std::chrono::duration<double, std::nano>;
 // A spin cannot be shorter than a look at the clock, nor end between two looks. So every delay, even one of
 // 0%, has this much added, and what one spin overshoots comes off the next.
 constexpr Nanoseconds least_spin{200};
+// A CPU device's workers go to sleep just after a wait. A launch that comes a moment later has to wake them,
+// so a delay of 2% cost PoCL 14%. After this long they sleep whatever the delay.
+constexpr Nanoseconds least_spin_on_cpu{4000};
 
 // The commands between two waits. They share one stretched device clock, so that the time from the start of
 // one to the end of another grows by the delays of all between them, even those without an event.
@@ -25,6 +28,7 @@ struct Batch {
   std::optional<Clock::time_point> first_delayed_launch;
   double stretch = 0;  // the share by which time grows
   double fixed_delay_ns = 0;
+  Nanoseconds least_spin{0};
   std::optional<cl_ulong> device_origin;
 };
 
@@ -98,9 +102,16 @@ cl_int get_profiling_info(cl_event event, cl_profiling_info name, size_t room, v
   return status;
 }
 
+bool runs_on_cpu(cl_kernel kernel) {
+  auto* const context = query_value<cl_context>(real.clGetKernelInfo, kernel, CL_KERNEL_CONTEXT);
+  auto* const device = query_value<cl_device_id>(real.clGetContextInfo, context, CL_CONTEXT_DEVICES);
+  return (query_value<cl_device_type>(real.clGetDeviceInfo, device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) !=
+         0;
+}
+
 void spin(Clock::time_point start, Nanoseconds delay) {
   static Nanoseconds overshoot{0};
-  const Nanoseconds due = least_spin + delay - overshoot;
+  const Nanoseconds due = delay - overshoot;
   Nanoseconds spent{0};
   while (spent < due) {
     spent = Clock::now() - start;
@@ -114,6 +125,8 @@ void start_delay(cl_kernel kernel) {
   if (!current->first_delayed_launch) {
     current->first_delayed_launch = Clock::now();
     current->stretch = settings.share(name_of(kernel));
+    static const bool on_cpu = runs_on_cpu(kernel);
+    current->least_spin = on_cpu ? least_spin_on_cpu : least_spin;
   }
 }
 
@@ -123,8 +136,8 @@ void scale_timer_of_batch() { current->stretch = settings.share() - 1; }
 void spend_delay() {
   if (const auto start = current->first_delayed_launch) {
     const auto now = Clock::now();
-    const Nanoseconds delay =
-        Nanoseconds(current->fixed_delay_ns) + (now - *start + least_spin) * current->stretch;
+    const Nanoseconds delay = current->least_spin + Nanoseconds(current->fixed_delay_ns) +
+                              (now - *start + current->least_spin) * current->stretch;
     current = std::make_shared<Batch>();
     spin(now, delay);
   } else if (current.use_count() > 1 || current->stretch != 0) {
