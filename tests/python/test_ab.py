@@ -98,6 +98,26 @@ def test_a_driver_that_crashes_in_loading_only_now_and_then_leaves_a_failed_entr
     assert (status, message) == ("failed", "bench crashed with SIGSEGV before it had opened the device")
 
 
+def test_a_filter_spares_the_other_rows_their_measuring(ab, tmp_path):
+    done = ab(ONE_ROUND, "--filter=^launch/")
+
+    assert list(rows_of(done)) == list(statuses(tmp_path / "out")) == [STEADY_ROW]
+
+
+def test_a_row_that_one_side_cannot_time_gets_no_further_round(ab, tmp_path):
+    rows = ["--benchmark_filter=^(compute/fp64|launch/start_to_end)/", *BRIEF]
+
+    ab(
+        "--budget=200",
+        "--old-env=CLFAULT=crash",
+        "--old-env=CLFAULT_KERNEL=empty",
+        "--new-env=CLFAULT=hide_fp64",
+        rows=rows,
+    )
+
+    assert {process.context["clgauge.round"] for process in read_results(tmp_path / "out")} == {1}
+
+
 def test_a_crash_at_exit_keeps_the_rows_and_fails_the_gate(ab, wrapped_bench):
     crashing = wrapped_bench(after="[[ $* == *--serve* && $SIDE = new ]] && kill -ABRT $$; exit 0")
 

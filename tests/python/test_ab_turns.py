@@ -11,6 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from clgauge.model.gate import Gate
 from clgauge.record.laps import best_laps, paired_times
 from clgauge.record.priorities import next_rows
 from clgauge.record.squad import in_random_pairs
@@ -99,13 +100,14 @@ def unclear(name, width, exit_code=0):
 
 
 def comparison_of(rows):
-    return SimpleNamespace(rows=rows, unclear_rows=[row.name for row in rows], threshold=0.02)
+    return SimpleNamespace(rows=rows, unclear_rows=[row.name for row in rows], gate=Gate())
 
 
 def rounds_given(rows, cost, rounds=200):
     given_so_far = Counter(row.name for row in rows)
+    costs = {row.name: cost(row.name) for row in rows}
     for _ in range(rounds):
-        given_so_far.update(next_rows(comparison_of(rows), given_so_far, cost, 3, math.inf))
+        given_so_far.update(next_rows(comparison_of(rows), given_so_far, costs, 3, math.inf))
     return given_so_far
 
 
@@ -132,7 +134,9 @@ def test_a_round_never_outlasts_the_budget(costs, seconds, left):
     chance = random.Random(0)
     rows = [unclear(str(n), chance.random(), chance.choice([0, 3])) for n in range(len(costs))]
 
-    chosen = next_rows(comparison_of(rows), Counter(), lambda name: costs[int(name)], seconds, left)
+    chosen = next_rows(
+        comparison_of(rows), Counter(), {str(n): cost for n, cost in enumerate(costs)}, seconds, left
+    )
 
     assert sum(costs[int(name)] for name in chosen) <= left + 1e-9
     assert bool(chosen) == (min(costs) <= left)

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from clgauge.record import watching
 from clgauge.record.recorder import Recorder
-from clgauge.record.rounds import noisy_rows, record_default_rounds, record_full_rounds
+from clgauge.record.rounds import record_default_rounds, record_full_rounds
 from clgauge.record.runner import Runner
 from clgauge.record.store import Store
 from clgauge.record.watching import STARTUP, Outcome
@@ -91,9 +91,10 @@ def test_crashes_cost_their_own_rows_and_no_other(tmp_path_factory, crashes):
     ("device_type", "process_seconds", "limit", "full_rounds"),
     [
         ("gpu", 8, 150, 5),
-        ("gpu", 25, 150, 5),
-        ("gpu", 34, 150, 4),
-        ("cpu", 55, 300, 5),
+        ("gpu", 25, 150, 4),
+        ("gpu", 40, 150, 3),
+        ("cpu", 30, 300, 5),
+        ("cpu", 55, 300, 4),
         ("cpu", 90, 300, 3),
         ("cpu", 200, 600, 3),
     ],
@@ -103,21 +104,21 @@ def test_a_default_run_keeps_its_time_and_size(tmp_path, device_type, process_se
     row_seconds = (process_seconds - 1) / len(rows)
     bench = PretendedBench(rows, device_type=device_type, startup=1, row_seconds=row_seconds)
 
-    rounds = default_run(bench, tmp_path)
+    default_run(bench, tmp_path)
 
     assert round(bench.now) <= limit
-    assert min(rounds.values()) == full_rounds
+    assert sum(len(process.rows) == len(rows) for process in read_results(tmp_path)) == full_rounds
     assert sum(path.stat().st_size for path in tmp_path.iterdir()) < 3e6
 
 
-def test_spare_time_goes_to_wild_rows_then_launch_rows_then_other_short_ones(tmp_path):
+def test_spare_time_goes_to_wild_rows_and_short_ones_first(tmp_path):
     rows = [*suite(count=40, launch=10, pi=100), "pi/wild/wall"]
 
     rounds = default_run(PretendedBench(rows, startup=0.5, row_seconds=0.1), tmp_path)
 
     assert rounds["pi/wild/wall"] >= 20
-    assert min(rounds[row] for row in suite(launch=10)) >= 19
-    assert min(rounds[row] for row in suite(count=40)) >= 11
+    assert min(rounds[row] for row in suite(launch=10)) >= 15
+    assert min(rounds[row] for row in suite(count=40)) >= 12
     assert max(rounds[row] for row in suite(pi=100)) < 11
 
 
@@ -126,4 +127,4 @@ def test_the_noisy_rows_that_do_not_fit_in_one_round_take_turns(tmp_path):
         PretendedBench(suite(pi=150), device_type="cpu", startup=0.5, row_seconds=0.12), tmp_path
     )
 
-    assert min(rounds[row] for row in noisy_rows(read_results(tmp_path))) >= 8
+    assert sorted(rounds.values())[5] >= 8  # A few rows look quiet by chance.

@@ -61,6 +61,7 @@ def ab(
     """
     deadline = time.monotonic() + budget
     from clgauge.model.comparison import compare
+    from clgauge.model.gate import Gate
     from clgauge.present.comparison import print_comparison
     from clgauge.record.drivers import find_driver
     from clgauge.record.interleaving import Interleaving
@@ -84,6 +85,7 @@ def ab(
             )
             for side, (driver, settings) in setups.items()
         ]
-        comparison = Interleaving(sides, budget, deadline).record(judge)
+        rows = Gate(only=only).chosen(dict.fromkeys(row for side in sides for row in side.rows))
+        comparison = Interleaving(sides, rows, budget, deadline).record(judge)
     print_comparison(comparison, format, everything=everything)
     raise typer.Exit(comparison.exit_code)

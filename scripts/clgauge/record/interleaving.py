@@ -29,12 +29,14 @@ _MOST_ROUNDS = 100
 
 
 class Interleaving:
-    def __init__(self, sides: Sequence[Recorder], budget: float, deadline: float) -> None:
+    def __init__(
+        self, sides: Sequence[Recorder], rows: Sequence[str], budget: float, deadline: float
+    ) -> None:
         self._sides = sides
         self._budget, self._deadline = budget, deadline
         self._display = sides[0].display
         self._display.expected_end = deadline
-        self._rows = list(dict.fromkeys(row for side in sides for row in side.rows))
+        self._rows = list(rows)
         self._shares_device = True
         self._processes: Counter[str] = Counter()
         # In seconds for each process:
@@ -63,7 +65,7 @@ class Interleaving:
             costs = {row: 2 * pairs * cost for row, cost in self._row_costs.items()}
             seconds = max(min(self._budget / _ROUNDS_IN_BUDGET, _LONGEST_ROUND_SECONDS), 4 * overhead)
             left = self._deadline - time.monotonic() - overhead
-            if chosen := next_rows(comparison, self._processes, costs.__getitem__, seconds, left):
+            if chosen := next_rows(comparison, self._processes, costs, seconds, left):
                 return sorted(
                     chosen, key=self._rows.index
                 ), pairs  # neighbours in bench's order share programs
@@ -105,5 +107,7 @@ class Interleaving:
     def _measure(self, row: str, members: Sequence[Member], pace: Pace) -> None:
         self._display.begin_row(row)
         self._row_costs[row] = RowTurns(row, pace).measure(members)
+        if not all(side.can_time(row) for side in self._sides):
+            del self._row_costs[row]  # so it is never planned again
         self._processes[row] += len(members)
         self._display.end_row()

@@ -1,10 +1,11 @@
 """Which unsettled rows the next round of `ab` measures."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from clgauge.model.comparison import Comparison, RowComparison
-from clgauge.record.rounds import fitting
+from clgauge.model.gate import Gate
+from clgauge.record.fitting import fitting
 
 _BLOCKING_SHARE = 2 / 3  # of a round, if other rows wait
 # An interval counts as no narrower and no wider than this, so that one wild process cannot take the budget.
@@ -15,29 +16,29 @@ _SUSPECT_WEIGHT = 2
 def next_rows(
     comparison: Comparison,
     processes: Mapping[str, int],
-    cost: Callable[[str], float],
+    costs: Mapping[str, float],
     seconds: float,
-    seconds_left: float,
+    at_most: float,
 ) -> list[str]:
-    """For about `seconds`. `processes` counts those that a row has had, and `cost` is of one more round."""
-    unsettled = {name for name in comparison.unclear_rows if cost(name) <= seconds_left}
+    """For about `seconds`. `processes` counts those that a row has had, and `costs` are of one more round."""
+    unsettled = costs.keys() & comparison.unclear_rows
     # What a further round gains falls with the processes so far. So a row that waits comes to the front.
     due = sorted(
         (row for row in comparison.rows if row.name in unsettled),
-        key=lambda row: processes[row.name] * cost(row.name) / _need(row, comparison.threshold),
+        key=lambda row: processes[row.name] * costs[row.name] / _need(row, comparison.gate),
     )
     blocking = [row.name for row in due if row.exit_code == 3]
     others = [row.name for row in due if row.exit_code != 3]
 
+    cost = costs.__getitem__
     reserved = min(sum(map(cost, others)), (1 - _BLOCKING_SHARE) * seconds)
-    chosen = fitting(blocking, cost, min(seconds - reserved, seconds_left))
+    chosen = fitting(blocking, cost, seconds - reserved, at_most)
     spent = sum(map(cost, chosen))
-    others = [name for name in others if spent + cost(name) <= seconds_left]
-    return chosen + fitting(others, cost, min(max(seconds - spent, reserved), seconds_left - spent))
+    return chosen + fitting(others, cost, max(seconds - spent, reserved), at_most - spent)
 
 
-def _need(row: RowComparison, threshold: float) -> float:
+def _need(row: RowComparison, gate: Gate) -> float:
     low, high = row.interval or (0, math.inf)
     width = math.log(high / low) if low > 0 else math.inf
-    is_suspect = (row.ratio or 1) > 1 + threshold
+    is_suspect = (row.ratio or 1) > 1 + gate.limits(row.name).threshold
     return math.sqrt(min(max(width, _NARROW), _WIDE)) * (_SUSPECT_WEIGHT if is_suspect else 1)
