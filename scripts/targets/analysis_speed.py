@@ -13,6 +13,9 @@ from typing import NamedTuple
 ROWS = 300
 COMPARE_SECONDS = 1.5
 HISTORY_SECONDS, HISTORY_MEGABYTES = 10, 500
+CANARIES = ["chain", "width", "library", "memory"]
+# How much the host slowed a turn, and what its canaries took.
+TURNS = [(1.005**step, [3000 + step, 6000 + 2 * step, round(3500 * 1.01**step), 5000]) for step in range(40)]
 
 
 def entry(index: int, factor: float) -> dict[str, object]:
@@ -23,6 +26,8 @@ def entry(index: int, factor: float) -> dict[str, object]:
         **dict.fromkeys(("family_index", "per_family_instance_index", "repetition_index"), index),
         **{"repetitions": 1, "threads": 1, "real_time": time_ns, "cpu_time": time_ns, "cache": "warm"},
         **{"min_ns": 0.9 * time_ns, "median_ns": time_ns, "p99_ns": 2 * time_ns},
+        **{"mean_ns": 1.1 * time_ns, "host_memory_bytes": 0},
+        "turns": [[round(time_ns * host, 1), *canaries] for host, canaries in random.sample(TURNS, 16)],
         "bytes_per_second": 1e15 / time_ns,
         "description": "What this row measures, in one sentence of about the usual length.",
     }
@@ -35,6 +40,7 @@ def write_files(folder: Path, files: int, per_driver: int) -> Path:
         entries = [entry(row, 1.5 if row % 10 == 0 and 2 * index >= files else 1) for row in range(ROWS)]
         context = {
             "clgauge.format": "1",
+            "clgauge.canaries": CANARIES,
             "clgauge.rows": [one["name"] for one in entries],
             "opencl.device_name": "GPU",
             "opencl.driver_version": f"1.{index // per_driver}",

@@ -26,7 +26,8 @@ def write_run(suite: Path, folder: Path, driver: int) -> Path:
         result["context"] |= {"opencl.driver_version": f"1.{driver}", "clgauge.run": folder.name}
         for index, row in enumerate(result["benchmarks"]):
             factor = random.lognormvariate(0, 0.01) * (1.5 if index % 10 == 0 and driver % 2 else 1)
-            row |= {key: row[key] * factor for key in row if key.endswith(("_ns", "real_time"))}
+            row |= {key: row[key] * factor for key in row if key.endswith(("_ns", "_time"))}
+            row["turns"] = [[time_ns * factor, *canaries] for time_ns, *canaries in row.get("turns", [])]
             row |= {key: row[key] / factor for key in row if key.endswith("_per_second")}
         (folder / f"{process}.json").write_text(json.dumps(result))
     return folder

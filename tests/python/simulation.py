@@ -1,6 +1,5 @@
 """Simulated worlds, most of which the model does not assume, as processes in memory."""
 
-from array import array
 from pathlib import Path
 
 import numpy as np
@@ -55,5 +54,5 @@ def on_a_shared_host(rng, times_ns, names, slopes, *, busy, clock=1, context=Non
         turns = np.dstack([times, np.full(shape, 4e3 * clock), 6e3 * clock * 1.5**seen])
         turns *= rng.lognormal(0, [0.002, 0.01, 0.01], turns.shape)
         for row, own in zip(process.rows.values(), turns, strict=True):
-            row.time_ns, row.turns = float(np.median(own[:, 0])), array("f", own.ravel())
+            row.time_ns, row.turns = float(np.median(own[:, 0])), own.astype(np.float32).tobytes()
     return found

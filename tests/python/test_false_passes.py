@@ -43,7 +43,7 @@ def test_stalls_a_busy_thread_a_leak_and_more_instructions(compare, fault, verdi
     [
         ({"cpu_time": 5e3}, {"cpu_time": 2e4}),
         ({"host_memory_bytes": 0}, {"host_memory_bytes": 200_000}),
-        ({"instructions": 1000}, {"instructions": 1070}),
+        ({"instructions": 1000}, {"instructions": 1080}),
         ({"mean_ns": 5.2e5}, {"mean_ns": 5.6e5}),
     ],
 )

@@ -10,12 +10,12 @@ from clgauge.model.stats import Array, Labels
 from clgauge.results.reading import Process
 
 # This canary is ordinary code, as a driver's is. A row that is all host follows it with about this slope.
-_LEADING_CANARY, _USUAL_SLOPE = "library", 0.7
+_LEADING_CANARY, USUAL_SLOPE = "library", 0.7
 # The standard deviations of the slopes' priors, and the share of them that a GPU's long kernel gets.
 _LEADING_DOUBT, _OTHERS_DOUBT, _LEAST_DOUBT = 0.3, 0.1, 0.05
-# A canary samples a turn only at its ends, so slopes between turns are flatter than those between hosts.
-_STEEPENING = 1.25
-_SLOPE_ERROR = 0.16  # how far those two kinds of slope still differ, for a row that is all host
+# Slopes between hosts differ from those between turns: by this much for a row that is all host, and by
+# this share of themselves.
+_SLOPE_ERROR, _SLOPE_ERROR_SHARE = 0.13, 0.25
 _WILDEST_TURN = 0.6  # from its process's median
 
 
@@ -37,7 +37,8 @@ class Adjustment:
     def variance(self, moves: Array, columns: Labels, exposure: Array) -> Array:
         """What adjusting may have got wrong, where each row's canaries moved by so much."""
         of_fit = np.einsum("ri,rij,rj->r", moves, self.covariance[columns], moves)
-        return np.asarray(of_fit + (_SLOPE_ERROR * exposure * moves[:, self.leading]) ** 2)
+        of_slopes = ((_SLOPE_ERROR_SHARE * self.slopes[columns] * moves) ** 2).sum(axis=1)
+        return np.asarray(of_fit + of_slopes + (_SLOPE_ERROR * exposure * moves[:, self.leading]) ** 2)
 
 
 def adjustment(
@@ -65,8 +66,9 @@ def adjustment(
     adjusted = np.full_like(raw, np.nan)
     for line, rows, turns in _turns(processes, columns, width):
         times, host = turns[..., 0], ((turns[..., 1:] - usual[rows]) * slopes[rows]).sum(axis=2)
-        # Turns can only refine the row's time. If that lies outside them all, they move with it.
-        unseen = raw[line, rows] - np.clip(raw[line, rows], np.fmin.reduce(times), np.fmax.reduce(times))
+        # Turns can only refine the row's time. If that lies well outside them all, they move with it.
+        low, high = np.fmin.reduce(times), np.fmax.reduce(times)
+        unseen = raw[line, rows] - np.clip(raw[line, rows], low - (high - low) / 2, high + (high - low) / 2)
         adjusted[line, rows] = stats.typical(times - host) + unseen
     return Adjustment(adjusted, levels[..., 1:] - usual, slopes, covariance, leading)
 
@@ -75,14 +77,15 @@ def _turns(
     processes: Sequence[Process], columns: Mapping[str, int], width: int
 ) -> Iterator[tuple[int, list[int], Array]]:
     """Each process's line, its rows' columns, and logarithms by turn, row and time or canary."""
+    turn_bytes = width * np.float32().itemsize
     for line, process in enumerate(processes):
         found = {
             columns[name]: row.turns
             for name, row in process.rows.items()
-            if name in columns and row.turns and len(row.turns) % width == 0
+            if name in columns and row.turns and len(row.turns) % turn_bytes == 0
         }
         if found:
-            lengths = np.array(list(map(len, found.values()))) // width
+            lengths = np.array(list(map(len, found.values()))) // turn_bytes
             values = np.frombuffer(b"".join(found.values()), np.float32).reshape(-1, width)
             usable = ((values > 0) & np.isfinite(values)).all(axis=1, keepdims=True)
             turns = np.full((len(found), lengths.max(), width), np.nan)
@@ -94,7 +97,7 @@ def _fit(products: Array, freedom: Array, host_share: Array, leading: int) -> tu
     """The slopes and their covariance, from the sums of products of each row's times and canaries."""
     squares, with_time, between = products[:, 0, 0], products[:, 1:, 0], products[:, 1:, 1:]
     is_leading = np.arange(with_time.shape[1]) == leading
-    prior = np.outer(host_share, is_leading) * _USUAL_SLOPE / _STEEPENING
+    prior = np.outer(host_share, is_leading) * USUAL_SLOPE
     doubt = np.outer(
         np.maximum(host_share, _LEAST_DOUBT), np.where(is_leading, _LEADING_DOUBT, _OTHERS_DOUBT)
     )
@@ -106,4 +109,4 @@ def _fit(products: Array, freedom: Array, host_share: Array, leading: int) -> tu
         noise = np.fmax(stats.divide(left + stats.divide(squares, freedom), freedom), 1e-8)[:, None]
         covariance = np.linalg.inv(between / noise[..., None] + precision)
         slopes = np.einsum("rij,rj->ri", covariance, with_time / noise + prior / doubt**2)
-    return _STEEPENING * slopes, _STEEPENING**2 * covariance
+    return slopes, covariance

@@ -87,7 +87,9 @@ class Judge:
             grown = {
                 each.metric: ratios[column][0]
                 for each, ratios in others
-                if ratios[column][1] > 1 + max(each.bar, limits.threshold, limits.allowance)
+                if each.has_grown(
+                    ratios[column][0], ratios[column][1], max(limits.threshold, limits.allowance)
+                )
             }
             verdict = timing_verdict(ratio, low / (1 + limits.allowance), high, limits.threshold)
             tail_ratio = grown.pop("p99_ns", None)

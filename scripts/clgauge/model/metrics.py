@@ -14,7 +14,8 @@ from clgauge.model.verdicts import LARGE_CHANGE, Metric
 
 # Less than these is no amount that matters, and counts as this much.
 _LEAST_SHARE_OF_A_CORE, _LEAST_BYTES = 0.1, 2**19
-_INSTRUCTIONS_BAR = 0.08  # A count is so steady that this finds a growth of 10%.
+# So that 10% more instructions are found, they count from 9% up if they are clearly over 5%.
+_LEAST_GROWTH, _INSTRUCTIONS_BAR = 0.09, 0.05
 
 
 class Measure(NamedTuple):
@@ -22,6 +23,9 @@ class Measure(NamedTuple):
     table: Table
     bar: float = LARGE_CHANGE  # It counts once it has clearly grown by more than this.
     levels: Sequence[Level] = LEVELS  # that can move it
+
+    def has_grown(self, ratio: float, low: float, allowance: float) -> bool:
+        return ratio > 1 + _LEAST_GROWTH and low > 1 + max(self.bar, allowance)
 
 
 def measures(times: Table) -> list[Measure]:

@@ -22,7 +22,6 @@ class Kind(IntEnum):
 
 _SHORT_NS, _LAUNCH_NS = 100e3, 10e3
 _KERNEL_SHARE = 0.8
-_ALL_HOST_SLOPE = 0.55
 
 
 @dataclass(frozen=True)
@@ -80,7 +79,7 @@ def adjusted_table(processes: Sequence[Process], names: Sequence[str] | None = N
     # A row is adjusted in all processes or in none.
     adjusted = stats.count(found.times) == stats.count(table.raw)
     # Whatever its slopes, a row may wait on what no canary shows, such as a disk or a bus.
-    exposure = np.clip(found.slopes.sum(axis=1) / _ALL_HOST_SLOPE, 0.6 * table.exposure, 1)
+    exposure = np.clip(found.slopes.sum(axis=1) / canaries.USUAL_SLOPE, 0.85 * table.exposure, 1)
     return replace(
         table,
         logs=np.where(adjusted, found.times, table.raw),

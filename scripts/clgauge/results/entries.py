@@ -1,10 +1,11 @@
 """From the entries of a file's `benchmarks` array to rows."""
 
+import operator
 import statistics
+import struct
 import sys
-from array import array
 from collections import Counter
-from itertools import chain
+from functools import reduce
 from typing import Any
 
 from clgauge.results.names import without_run_options
@@ -72,7 +73,7 @@ def _merge(name: str, entries: list[Entry], keep_fields: bool) -> Row:
     merged.digest = digests.pop() if len(digests) == 1 else None
     merged.unstable = any(row.unstable for row in timed)
     merged.timer_fault = max(row.timer_fault for row in timed)
-    merged.turns = sum((row.turns for row in timed if row.turns), array("f"))
+    merged.turns = b"".join(row.turns for row in timed)
     return merged
 
 
@@ -108,13 +109,14 @@ def _timed_row(name: str, time_ns: float, entry: Entry, keep_fields: bool) -> Ro
     )
 
 
-def _turns(entry: Entry) -> "array[float] | None":
+def _turns(entry: Entry) -> bytes:
     """Packed, since a long history holds millions of these numbers."""
     if "turns" not in entry:
-        return None
+        return b""
     try:
-        return array("f", list(chain.from_iterable(entry["turns"])))
-    except (TypeError, OverflowError) as error:
+        numbers: list[float] = reduce(operator.iadd, entry["turns"], [])
+        return struct.pack(f"{len(numbers)}f", *numbers)
+    except (TypeError, OverflowError, struct.error) as error:
         raise ValueError(f"the turns of row {entry['name']} are no arrays of numbers") from error
 
 

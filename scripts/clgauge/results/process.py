@@ -3,7 +3,6 @@
 import json
 import math
 import sys
-from array import array
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timezone
@@ -33,7 +32,7 @@ class Row:
     instructions: float | None = None
     paired_ns: float | None = None  # comparable only within one round of `clgauge ab`
     timer_fault: str = ""
-    turns: "array[float] | None" = None  # each turn's time and canaries, end to end
+    turns: bytes = b""  # each turn's time and canaries, end to end, as 32-bit floats
     # Every field of the file's entry: rates, counters, `cache`, `description`, ... Numbers are medians.
     fields: Mapping[str, Any] | None = None
 

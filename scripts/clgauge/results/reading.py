@@ -1,9 +1,11 @@
 """The one reader of result files: Google Benchmark JSON in, one `Process` a file out."""
 
+import gc
 import json
 import os
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -32,7 +34,8 @@ _EXECUTABLE = re.compile(r'"executable": "[^"]*')
 def read_results(*paths: Path, fields: bool = True) -> list[Process]:
     """Every result in these files and folders. `fields=False` leaves out `Row.fields`, to save memory."""
     files = {file.resolve(): file for path in paths for file in _result_files(path)}
-    return [read_process(file, fields=fields) for file in files.values()]
+    with _without_collector():
+        return [read_process(file, fields=fields) for file in files.values()]
 
 
 def read_process(path: Path, *, fields: bool = True) -> Process:
@@ -54,6 +57,16 @@ def refuse_overlap(old: Iterable[Process], new: Iterable[Process]) -> None:
     for process in new:
         if process.path.resolve() in baseline:
             raise _refusal(process.path, "it is among both the old and the new results; keep the two apart")
+
+
+@contextmanager
+def _without_collector() -> Iterator[None]:
+    """JSON makes no cycles, and looking for them among all the rows read so far would double the time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 def _refusal(path: Path, cause: str) -> InputError:
