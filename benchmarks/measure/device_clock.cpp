@@ -30,7 +30,7 @@ class BusyKernel {
     cl::Event event;
     const Stopwatch wall;
     launch.enqueue(queue_, &event);
-    queue_.finish();
+    event.wait();
     const double wall_ns = wall.nanoseconds();
     return {span_ns({&event, 1}), wall_ns};
   }
@@ -72,7 +72,7 @@ DeviceClock::DeviceClock(const Device& device)
 
     // A busy host can only add to the wall time, so one launch that agrees settles it.
     double work = 16;
-    for (int disagreements = 0; disagreements < 12 && work < BusyKernel::max_work;) {
+    for (int disagreements = 0; disagreements < 24 && work < BusyKernel::max_work;) {
       const BothClocks launch = busy.run(work);
       if (launch.wall_ns < long_enough_ns) {
         work *= std::clamp(1.2 * long_enough_ns / launch.wall_ns, 1.2, 8.0);
@@ -82,7 +82,8 @@ DeviceClock::DeviceClock(const Device& device)
       } else {
         fault_ = launch.disagreement();
         ++disagreements;
-        work *= 1.25;  // in case that it was the host that made this launch long enough
+        // It may have been the host that made this launch long enough.
+        if (launch.wall_ns < 4 * long_enough_ns) work *= 1.25;
       }
     }
   } catch (const cl::Error& error) {
@@ -96,11 +97,17 @@ bool DeviceClock::agrees(const BothClocks& long_kernel) const {
          long_kernel.device_ns <= 1.01 * long_kernel.wall_ns + resolution_ns_;
 }
 
-bool DeviceClock::is_too_short(const BothClocks& trial, unsigned submissions) const {
-  return trial.device_ns < 0.9 * trial.wall_ns - 2 * submissions * roundtrip_ns_ - 200e3 - resolution_ns_;
+bool DeviceClock::accounts_for(std::span<const cl::Event> events, double wall_ns) const {
+  const double running_ns = span_ns(events);
+  // A driver may hold a batch back until the wait, which is time well accounted for.
+  const cl_ulong queued = events.front().getProfilingInfo<CL_PROFILING_COMMAND_QUEUED>();
+  const cl_ulong started = events.front().getProfilingInfo<CL_PROFILING_COMMAND_START>();
+  const auto held_ns = static_cast<double>(started - std::min(queued, started));
+  const double slack_ns = 200e3 + 2 * roundtrip_ns_ + resolution_ns_;
+  return held_ns + running_ns >= 0.9 * wall_ns - slack_ns && running_ns <= 1.05 * wall_ns + resolution_ns_;
 }
 
-bool DeviceClock::is_too_long(const BothClocks& trial) const {
+bool DeviceClock::is_far_too_long(const BothClocks& trial) const {
   return trial.device_ns > 2 * trial.wall_ns + 1e6 + resolution_ns_;
 }
 

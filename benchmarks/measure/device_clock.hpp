@@ -31,9 +31,11 @@ class DeviceClock {
   // Why the timestamps cannot be used, if they cannot.
   [[nodiscard]] const std::optional<std::string>& fault() const { return fault_; }
 
-  // Looser tests for a row's own commands, whose cost on the host is not known.
-  [[nodiscard]] bool is_too_short(const BothClocks& trial, unsigned submissions) const;
-  [[nodiscard]] bool is_too_long(const BothClocks& trial) const;
+  // A looser test for a row's own commands, whose cost on the host is not known.
+  [[nodiscard]] bool accounts_for(std::span<const cl::Event> events, double wall_ns) const;
+
+  // For every single trial.
+  [[nodiscard]] bool is_far_too_long(const BothClocks& trial) const;
 
  private:
   [[nodiscard]] bool agrees(const BothClocks& long_kernel) const;

@@ -56,7 +56,8 @@ Outcome Engine::close() {
   }
   if (row_->variant->ending == Ending::before_wait) {
     // The lesser of two, since now and then a call also does the driver's housekeeping.
-    const auto count = std::min(trials_->count_instructions(), trials_->count_instructions());
+    const auto first = trials_->count_instructions(), second = trials_->count_instructions();
+    const auto count = first && second ? std::min(first, second) : std::max(first, second);
     if (count) measurement.figures[metric::instructions] = static_cast<double>(*count);
   }
   add_rates_and_remarks(measurement);

@@ -50,10 +50,10 @@ void Sampler::warm_up() {
                     has_dear_trials());  // it may have been a hiccup, so the budget is still whole
   } else {
     forget_turns();
-    run_until_settled();
   }
   seconds_for_checks_ = 0;
-  memory_after_warm_up_ = os::memory_in_use();
+  memory_at_start_ = os::memory_in_use();  // which trims the heap, so it comes before the warm-up
+  if (times_.empty()) run_until_settled();
 }
 
 // Until a window of trials is no faster than the one before: clocks and caches have then settled.
@@ -81,15 +81,18 @@ Turn Sampler::take_turn() {
     if (can_afford_check()) check_untimed();
     time_turn(turn_seconds);
   }
-  seconds_for_checks_ += share_for_checks * turn_seconds_;
-  stopping_.spend(turn_seconds_, times_.size(), has_dear_trials());
+  // One stall must not use up the budget of thousands of short trials.
+  const double seconds =
+      has_short_trials() ? std::min(last_turn_seconds_, 2 * turn_seconds) : last_turn_seconds_;
+  seconds_for_checks_ += share_for_checks * seconds;
+  stopping_.spend(seconds, times_, has_dear_trials());
   return turns_.back();
 }
 
 void Sampler::take_all_turns(bool visits_cores) {
   const bool travels = visits_cores && has_short_trials() && budget_.trials == 0;
   const double seconds_of_visits = travels ? std::min(max_seconds_of_visits, budget_.seconds * 2 / 3) : 0;
-  stopping_.spend(seconds_of_visits, times_.size(), has_dear_trials());
+  stopping_.spend(seconds_of_visits, times_, has_dear_trials());
   while (!stopping_.has_enough()) take_turn();
   for (const Stopwatch visits; visits.seconds() < seconds_of_visits;) visit_next_core();
 }
@@ -122,7 +125,7 @@ double Sampler::run_between_canaries(double seconds, std::vector<double>& times)
     times.push_back(trials_.run(batch_));
   } while (turn.seconds() < seconds && times.size() != budget_.trials);
   trial_seconds_ = std::min(trial_seconds_, timed.seconds() / static_cast<double>(times.size() - earlier));
-  turn_seconds_ = turn.seconds();
+  last_turn_seconds_ = turn.seconds();
   const double processor_ns = os::processor_ns() - processor_start_ns;
 
   ticker.reset();
@@ -142,12 +145,12 @@ void Sampler::forget_turns() {
 void Sampler::with_check(const std::function<void()>& trial) {
   const Stopwatch poisoning;
   trials_.poison();
-  check_seconds_ = poisoning.seconds();
+  last_check_seconds_ = poisoning.seconds();
   trial();
   const Stopwatch checking;
   trials_.check();
-  check_seconds_ += checking.seconds();
-  seconds_for_checks_ -= check_seconds_;
+  last_check_seconds_ += checking.seconds();
+  seconds_for_checks_ -= last_check_seconds_;
   ends_checked_ = true;
 }
 
@@ -158,7 +161,7 @@ void Sampler::check_untimed() {
 }
 
 bool Sampler::can_afford_check() const {
-  return check_seconds_ + (has_dear_trials() ? 0 : trial_seconds_ / batch_) <= seconds_for_checks_;
+  return last_check_seconds_ + (has_dear_trials() ? 0 : trial_seconds_ / batch_) <= seconds_for_checks_;
 }
 
 Measurement Sampler::finish() {
@@ -166,8 +169,9 @@ Measurement Sampler::finish() {
   measurement.figures[metric::processor] = processor_ns_ / static_cast<double>(times_.size() * batch_);
   if (is_drifting(times_)) measurement.remarks["unstable"] = true;
   forget_turns();  // they are no memory of the driver's
-  measurement.figures[metric::host_memory] = growth_in_bytes(memory_after_warm_up_, os::memory_in_use());
+  measurement.figures[metric::host_memory] = growth_in_bytes(memory_at_start_, os::memory_in_use());
 
+  if (batch_ > 1) with_check([&] { trials_.run(batch_); });
   // A driver that goes wrong now and then can pass a few checks by luck, so more follow while they are cheap.
   const int needed = batch_ > 1 ? 2 : ends_checked_ ? 0 : 1;
   seconds_for_checks_ = turn_seconds;

@@ -60,11 +60,11 @@ class Sampler {
   std::vector<double> times_;
   std::vector<Turn> turns_;
   double processor_ns_ = 0;
-  os::MemoryInUse memory_after_warm_up_;
+  os::MemoryInUse memory_at_start_;
 
   double trial_seconds_ = std::numeric_limits<double>::infinity();  // in the quickest turn
-  double turn_seconds_ = 0, check_seconds_ = 0;                     // of the latest
-  double seconds_for_checks_ = 0;                                   // saved up by the turns
+  double last_turn_seconds_ = 0, last_check_seconds_ = 0;
+  double seconds_for_checks_ = 0;  // saved up by the turns
   bool ends_checked_ = false;
 };
 

@@ -1,7 +1,9 @@
 // When a row has had enough trials.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <span>
 
 namespace clgauge {
 
@@ -18,11 +20,13 @@ class Stopping {
  public:
   explicit Stopping(const Budget& budget) : budget_(budget), seconds_left_(budget.seconds) {}
 
-  // After each turn, with the number of trials so far.
-  void spend(double seconds, std::size_t trials, bool are_dear) {
+  // After each turn, with all times so far.
+  void spend(double seconds, std::span<const double> times, bool are_dear) {
     seconds_left_ -= seconds;
-    trials_ = trials;
-    has_median_ = trials >= (are_dear ? 2 : 3);  // of three, one hiccup cannot make the figure
+    trials_ = times.size();
+    // One hiccup cannot make the median of three. Two dear trials do if they show that there was none.
+    has_median_ =
+        trials_ >= 3 || (are_dear && trials_ == 2 && std::ranges::max(times) < 1.5 * std::ranges::min(times));
   }
 
   [[nodiscard]] std::size_t least_trials() const {

@@ -48,20 +48,23 @@ void WorkloadTrials::use(const DeviceClock& clock) {
 // A busy host can only add to the wall time, so one trial that agrees settles it.
 std::optional<std::string> WorkloadTrials::fault_in_own_spans(const DeviceClock& clock) {
   const Stopwatch total;
-  double wall_ns = first_wall_ns_;
-  for (int tries = 1;; ++tries) {
-    const BothClocks trial = {span_ns(state_.events), wall_ns};
-    if (!clock.is_too_short(trial, state_.submitted)) return std::nullopt;
-    if (tries >= 50 || (tries >= 4 && total.seconds() > 1)) return trial.disagreement();
-    wall_ns = run_on_wall_clock(batch_size());
+  // In a long batch, so that even a short kernel's span is far more than the wait for it.
+  const unsigned batch = batch_size() == 1 ? 1 : 4 * batch_size();
+  double wall_ns = batch == 1 ? first_wall_ns_ : run_on_wall_clock(batch);
+  for (int tries = 1; !clock.accounts_for(state_.events, wall_ns); ++tries) {
+    if (tries >= 50 || (tries >= 4 && total.seconds() > 1)) {
+      return BothClocks{span_ns(state_.events), wall_ns}.disagreement();
+    }
+    wall_ns = run_on_wall_clock(batch);
   }
+  return std::nullopt;
 }
 
 double WorkloadTrials::run(unsigned batch) {
   const double wall_ns = run_on_wall_clock(batch);
   if (clock_ == nullptr) return workload_->own_time_ns().value_or(wall_ns) / batch;
   const BothClocks trial = {span_ns(state_.events, row_->variant->stamps.value_or(Stamps())), wall_ns};
-  if (clock_->is_too_long(trial)) throw Failure("{}", trial.disagreement());
+  if (clock_->is_far_too_long(trial)) throw Failure("{}", trial.disagreement());
   return trial.device_ns / batch;
 }
 

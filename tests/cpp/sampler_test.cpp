@@ -87,9 +87,15 @@ TEST(Statistics, TimeThatNeverSettlesIsDrifting) {
 TEST(Stopping, OnlyDearTrialsMayBeAsFewAsTwo) {
   for (const bool are_dear : {false, true}) {
     Stopping stopping({.seconds = 1});
-    stopping.spend(5, 2, are_dear);
+    stopping.spend(5, rising_from(100, 2), are_dear);
     EXPECT_EQ(stopping.has_enough(), are_dear);
   }
+}
+
+TEST(Stopping, TwoDearTrialsThatDisagreeNeedAThird) {
+  Stopping stopping({.seconds = 1});
+  stopping.spend(5, std::vector<double>{700, 120}, true);
+  EXPECT_FALSE(stopping.has_enough());
 }
 
 TEST(Sampler, RunsExactlyTheTrialsAskedFor) {

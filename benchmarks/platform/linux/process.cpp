@@ -88,6 +88,7 @@ void end_with_standard_input() {
     pollfd input = {.fd = STDIN_FILENO, .events = 0, .revents = 0};  // a hang-up is always reported
     while (poll(&input, 1, -1) < 0) {
     }
+    std::this_thread::sleep_for(std::chrono::milliseconds(300));  // for an orderly end, if one is near
     std::_Exit(128 + SIGHUP);
   }).detach();
 }
