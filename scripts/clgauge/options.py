@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from clgauge.model.gate import DEFAULT_THRESHOLD
-from clgauge.model.policy import Policy, read_policy
+from clgauge.policy import Policy, read_policy
 
 DEFAULT_THRESHOLD_PERCENT = 100 * DEFAULT_THRESHOLD
 

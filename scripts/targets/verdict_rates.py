@@ -16,11 +16,11 @@ from pathlib import Path
 import typer
 
 from clgauge.model.comparison import Comparison, compare
-from clgauge.model.setups import boot, by_setup, grouped, machine, run
 from clgauge.model.table import adjusted_table, spreads
 from clgauge.present.explanations import KINDS
 from clgauge.results.names import is_control
 from clgauge.results.reading import Process, read_results
+from clgauge.results.setups import boot, by_setup, grouped, machine, run
 from clgauge.units import counted, format_change
 
 Run = list[Process]

@@ -3,7 +3,7 @@
 import pytest
 
 from in_process import command
-from sides import KERNEL, OTHERS, ROW, context
+from sides import CONTROL, KERNEL, OTHERS, ROW, context
 from synthetic import FLEET_ROW, entry, failed, skipped, write_file, write_fleet, write_run
 
 SOAK = "launch/soak/wall"
@@ -106,6 +106,11 @@ def test_a_baseline_with_one_of_the_rows(compare):
     assert compare({ROW: 1e4}, OTHERS | {ROW: 1e4}).exit_code == 3
 
 
+def test_a_selected_row_that_neither_run_reached(compare):
+    done = compare(OTHERS, OTHERS, "--format=json", **context(clgauge__rows=[*OTHERS, ROW]))
+    assert (done.rows[ROW]["verdict"], done.exit_code) == ("missing", 1)
+
+
 def test_nothing_but_skipped_rows(compare):
     assert compare({ROW: skipped(ROW)}, {ROW: skipped(ROW)}).exit_code == 3
 
@@ -145,6 +150,13 @@ def test_half_or_most_of_a_fleet_is_slow(tmp_path, slow, factor, row, time):
     done = command("hosts", write_fleet(tmp_path, times, name=row))
     assert done.exit_code == 1
     assert done.stdout.splitlines()[0].endswith(f"; ok: {', '.join(NODES[slow:])}.")
+
+
+def test_a_slow_and_restless_host_is_not_excused_by_its_controls(tmp_path):
+    for host, factor in {"a": 1, "b": 1, "c": 1, "slow": 2}.items():
+        rows = {ROW: 1e4 * factor, CONTROL: 1e4 * factor}
+        write_run(tmp_path / host, rows, processes=10, noise=0.08, **context(host_name=host))
+    assert command("hosts", tmp_path).stdout.startswith("Of 4 machines, slower: slow.")
 
 
 @pytest.mark.parametrize(("factor", "new_boot"), [(1.6, "second"), (1.09, "first")])

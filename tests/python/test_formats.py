@@ -77,7 +77,14 @@ junk = st.sampled_from([None, True, 0, -1, 1e308, float("nan"), "", "a", AWKWARD
 times = st.sampled_from([1e-9, 1, 100, 101, 1e17])
 entries = st.fixed_dictionaries(
     {"name": st.sampled_from(["a/x/wall/n:1", "a/host/wall", "kernel/k", "", AWKWARD]), "real_time": times},
-    optional=dict.fromkeys(["median_ns", "p99_ns", "digest", "skipped", "error_occurred"], junk | times),
+    optional={
+        **dict.fromkeys(["median_ns", "p99_ns", "digest", "skipped", "error_occurred"], junk | times),
+        **dict.fromkeys(
+            ["mean_ns", "cpu_time", "host_memory_bytes", "instructions", "paired_ns"], junk | times
+        ),
+        "timer_fault": junk,
+        "turns": st.lists(st.lists(times | st.sampled_from([0, -1, float("nan")]), min_size=2, max_size=2)),
+    },
 )
 contexts = st.dictionaries(
     st.sampled_from(
@@ -102,7 +109,9 @@ def test_any_files_get_an_answer_or_one_line(tmp_path_factory, old, new, format)
     folder = tmp_path_factory.mktemp("any")
     for side, (shared, files) in {"old": old, "new": new}.items():
         for index, (rows, context) in enumerate(files):
-            write_file(folder / side / f"{index}.json", rows, context | shared)
+            write_file(
+                folder / side / f"{index}.json", rows, {"clgauge.canaries": ["library"]} | context | shared
+            )
     assert command("export", folder).exit_code == 0
     for arguments in (["compare", folder / "old", folder / "new"], ["history", folder], ["hosts", folder]):
         done = command(*arguments, "--format", format.value)

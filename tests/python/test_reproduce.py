@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from clgauge.model.reproduce import assignment
 from clgauge.record.privacy import recorded_value
+from clgauge.results.reproduce import assignment
 from in_process import command
 from programs import execute, strict_json
 

@@ -9,8 +9,10 @@ from hypothesis import strategies as st
 
 from clgauge.results.reading import MAX_FILE_BYTES, read_process, read_results
 from in_process import command
+from programs import REPOSITORY
 from synthetic import entry, failed, skipped, write_file
 
+OLD_RESULTS = REPOSITORY / "tests/data/0.1.0"
 DOCUMENT = json.dumps(
     {"context": {"host_name": "büro"}, "benchmarks": [entry("größe/8", 12.5)]}, indent=2, ensure_ascii=False
 )
@@ -124,6 +126,7 @@ BAD_FILES = {
     "has no name": b'{"benchmarks": [{"real_time": 1}]}',
     "no number for real_time": b'{"benchmarks": [{"name": "a", "stats": {"mean": 1}}]}',
     "unknown time_unit": b'{"benchmarks": [{"name": "a", "real_time": 1, "time_unit": "h"}]}',
+    "no arrays of numbers": b'{"benchmarks": [{"name": "a", "real_time": 1, "turns": [["1"]]}]}',
     "newer clgauge": b'{"context": {"clgauge.format": "2"}, "benchmarks": []}',
     "nested too deeply": b"[" * 200_000,
 }
@@ -162,3 +165,27 @@ def test_no_truncated_file_is_read(tmp_path_factory, encoding, share):
     data, path = DOCUMENT.encode(encoding), tmp_path_factory.getbasetemp() / "cut.json"
     path.write_bytes(data[: int(share * len(data))])
     assert "cut.json: " in command("export", path).refusal
+
+
+@pytest.mark.parametrize("name", ["h100", "pocl-3.1", "pocl-5.0"])
+def test_a_file_of_the_first_release_opens_whole(name):
+    path = OLD_RESULTS / f"{name}.json"
+    written, process = json.loads(path.read_bytes()), read_process(path)
+    assert process.text("clgauge.version") == "0.1.0"
+    assert process.context == written["context"]
+    assert [row.fields for row in process.rows.values()] == written["benchmarks"]
+    assert all(row.ok == ("median_ns" in row.fields) for row in process.rows.values())
+
+
+def test_files_of_the_first_release_are_compared_and_reported(tmp_path):
+    old, new = (OLD_RESULTS / f"pocl-{version}.json" for version in ("3.1", "5.0"))
+    row = command("compare", old, new, "--format=json").rows["count/boost/wall/n:1048576"]
+    assert row["ratio"] == pytest.approx(row["new_ns"] / row["old_ns"])
+    assert command("report", OLD_RESULTS / "h100.json", "-o", tmp_path / "page.html").exit_code == 0
+
+
+def test_the_other_measures_of_repetitions_are_their_medians_in_nanoseconds(read):
+    row = read(
+        *(entry("a", 1, time_unit="us", cpu_time=cpu, mean_ns=cpu, turns=[[1, 2]]) for cpu in (2, 3, 9))
+    )["a"]
+    assert (row.cpu_ns, row.mean_ns, len(row.turns)) == (3000, 3, 3 * 2 * 4)

@@ -11,9 +11,9 @@ from pathlib import Path
 import pytest
 
 from clgauge.errors import InputError
-from clgauge.model.reproduce import reproduce_command
 from clgauge.record.drivers import find_driver
 from clgauge.results.reading import read_results
+from clgauge.results.reproduce import reproduce_command
 from programs import BENCH, FAULT_DRIVER, POCL, execute, faulty, pocl_library
 
 PREFIXES = [

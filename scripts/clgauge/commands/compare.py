@@ -16,7 +16,8 @@ from clgauge.options import (
     ThresholdOption,
     ToleranceOption,
 )
-from clgauge.results.reading import read_results, refuse_overlap
+from clgauge.results.reading import read_results
+from clgauge.results.sides import refuse_overlap
 
 
 def compare(

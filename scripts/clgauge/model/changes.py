@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from clgauge.model.outcomes import Side, outcome
-from clgauge.model.setups import Setup
 from clgauge.model.verdicts import WORST_FIRST, Verdict
 from clgauge.results.names import EXIT_ROW, is_control
-from clgauge.results.reading import Process, row_names, selected_names
+from clgauge.results.reading import row_names, selected_names
+from clgauge.results.setups import Setup
 
 
 @dataclass(frozen=True)
@@ -50,16 +50,14 @@ def outcome_changes(setups: Sequence[Setup]) -> Iterator[Change]:
     yield from _gaps(setups)
     rows = (row for setup in setups for process in setup.processes for row in process.rows.values())
     names = dict.fromkeys(row.name for row in rows if not row.ok or row.digest or row.timer_fault)
-    sides = [(setup.label, Side([_only(process, names) for process in setup.processes])) for setup in setups]
+    sides = [
+        (setup.label, Side([process.with_rows(names) for process in setup.processes])) for setup in setups
+    ]
     for name in names:
         if name != EXIT_ROW:
             series = [(label, side) for label, side in sides if name in side.rows]
             yield from _failures(name, series)
             yield from _other_outputs(name, [each for each in series if each[1].rows[name].times_ns])
-
-
-def _only(process: Process, names: dict[str, None]) -> Process:
-    return replace(process, rows={name: process.rows[name] for name in names if name in process.rows})
 
 
 def _gaps(setups: Sequence[Setup]) -> Iterator[Change]:

@@ -8,19 +8,18 @@ from typing import Literal
 
 import numpy as np
 
-from clgauge.errors import InputError
 from clgauge.model import stats
-from clgauge.model.differences import Difference, differences, listed
 from clgauge.model.gate import DEFAULT_THRESHOLD, Gate
 from clgauge.model.judging import Judge
 from clgauge.model.outcomes import Side
 from clgauge.model.pairing import Pairing, pair, seats
-from clgauge.model.policy import Policy, Rule
-from clgauge.model.setups import Setup, by_model, by_setup, grouped, run
 from clgauge.model.table import Table, adjusted_table, paired_table
 from clgauge.model.verdicts import WORST_FIRST, RowComparison, Verdict, worst_exit_code, worst_first
-from clgauge.results.names import is_control
-from clgauge.results.reading import Process, row_names
+from clgauge.policy import Policy, Rule
+from clgauge.results.differences import Difference, differences, listed
+from clgauge.results.reading import Process, row_names, selected_names
+from clgauge.results.setups import Setup, grouped, run
+from clgauge.results.sides import two_setups
 
 __all__ = ["Comparison", "RowComparison", "compare"]
 
@@ -53,17 +52,16 @@ class Comparison:
         """As far as the files show. Hashes of two lengths come from two functions."""
         old, new = self.old, self.new
         rebuilt = len(old.driver_hash) == len(new.driver_hash) and old.driver_hash != new.driver_hash
-        return (
-            bool(old.version) and (old.platform, old.version) == (new.platform, new.version) and not rebuilt
-        )
+        same_version = (old.platform, old.version) == (new.platform, new.version)
+        return bool(old.version) and same_version and not rebuilt
 
     @property
     def objections(self) -> list[Objection]:
         rows = [row for row in self.rows if not row.control] or self.rows
         judged = sum(bool(row.ratio or row.exit_code or row.verdict == "accepted") for row in rows)
+        needs_new_driver = bool(self.gate.policy and self.gate.policy.require_new_driver)
         found: dict[Objection, bool] = {
-            "same driver": bool(self.gate.policy and self.gate.policy.require_new_driver)
-            and self.same_driver,
+            "same driver": needs_new_driver and self.same_driver,
             "machines left out": bool(self.pairing.left_out),
             "no baseline": judged < max(sum(row.verdict == "new" for row in rows), 1),
         }
@@ -71,9 +69,8 @@ class Comparison:
 
     @property
     def exit_code(self) -> int:
-        return worst_exit_code(
-            self.rows[0].exit_code, *map(OBJECTION_EXIT_CODES.__getitem__, self.objections)
-        )
+        codes = (OBJECTION_EXIT_CODES[objection] for objection in self.objections)
+        return worst_exit_code(self.rows[0].exit_code, *codes)
 
     @property
     def counts(self) -> dict[Verdict, int]:
@@ -97,15 +94,10 @@ def compare(
     policy: Policy | None = None,
     across_devices: bool = False,
 ) -> Comparison:
-    before, after = _only_setup(old, "old"), _only_setup(new, "new")
-    if before.device and after.device and len(by_model([*old, *new])) > 1 and not across_devices:
-        raise InputError(
-            f"these are different devices, {before.device} and {after.device}; "
-            "--across-devices compares them anyway"
-        )
-    _require_common_rows(set(row_names(old)), set(row_names(new)))
+    before, after = two_setups(old, new, across_devices)
     gate, pairing = Gate(threshold, tolerance, only, policy), pair(old, new)
-    table = (paired_table if pairing.by == "round" else adjusted_table)([*old, *new])
+    names = list(dict.fromkeys([*row_names([*old, *new]), *sorted(selected_names(new))]))
+    table = (paired_table if pairing.by == "round" else adjusted_table)([*old, *new], names)
     rows = sorted(_rows(table, gate, pairing, Side(old), Side(new)), key=worst_first)
     host_ratio, idle_rules = _host_ratio(table, pairing), gate.idle_rules(table.columns)
     return Comparison(before, after, rows, gate, pairing, differences(old, new), host_ratio, idle_rules)
@@ -125,9 +117,8 @@ def _rows(table: Table, gate: Gate, pairing: Pairing, old: Side, new: Side) -> I
         row = _with_worst_machines(row, {label: rows[name] for label, rows in machines.items()})
         if (
             name in doubted
-            and row.exit_code != 1
-            and row.verdict != "accepted"
             and row.at_most
+            and row.verdict in ("same", "faster", "unclear")
             and not row.control
         ):
             reason = "the baseline disagrees with itself: the row is slower than one of its runs"
@@ -163,26 +154,3 @@ def _host_ratio(table: Table, pairing: Pairing) -> float | None:
     old, new = (stats.mean(levels[table.lines(side)]) for side in (pairing.old, pairing.new))
     moves = (new - old)[np.isfinite(new - old)]
     return float(np.exp(np.median(moves))) if len(moves) else None
-
-
-def _require_common_rows(old: set[str], new: set[str]) -> None:
-    if not (common := old & new):
-        raise InputError("the old and the new results have no row in common")
-    if all(map(is_control, common)) and not all(map(is_control, old | new)):
-        raise InputError(
-            "the old and the new results have no row in common but controls, which use no driver"
-        )
-
-
-def _only_setup(processes: Sequence[Process], side: str) -> Setup:
-    setups = by_setup(processes)
-    if len(setups) == 1:
-        return setups[0]
-    devices = {setup.device or "unknown" for setup in setups}
-    drivers = {setup.label or "unknown" for setup in setups}
-    mix = f"devices ({listed(devices)})" if len(devices) > 1 else f"drivers ({listed(drivers)})"
-    first, second = (setup.processes[0].path for setup in setups[:2])
-    raise InputError(
-        f"the {side} results mix {mix}, as in {first} and {second}; "
-        "name a folder of one, or use clgauge history"
-    )

@@ -6,6 +6,7 @@ docs/statistics.md explains it. Every command asks its questions through `estima
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -23,8 +24,10 @@ _DRIFT_ALARM = 0.001
 
 _NINE_TIMES_IN_TEN = 1.282
 _RESTLESS_SPREAD = 0.05  # A row whose processes differ by this much is the host's, whatever its name says.
-_FOLLOWS_CONTROLS, _LIGHT_TAILS = 0.3, 30
-_TWO_MODE_ROWS, _TWO_MODE_SHARE, _MODES_APART = 2, 0.04, math.log(4)  # what a table is expected to hold
+_FOLLOWS_CONTROLS = 0.3  # a standard deviation, as a share of their move
+_LIGHT_TAILS = 30  # degrees of freedom
+# A table is expected to hold some rows with two modes, this far apart at most.
+_TWO_MODE_ROWS, _TWO_MODE_SHARE, _MODES_APART = 2, 0.04, math.log(4)
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,7 @@ class Estimate:
     change: Array
     margin: Array  # The intervals of all rows hold together.
     error: Array  # how far a repeat would scatter
-    at_most: Array  # the expected time's change is less than this
+    at_most: list[float]  # no logarithm: the ratio of the expected times is less than this
     drift_dominates: Mask  # More processes would hardly narrow the interval.
     counts: Array  # of the old and of the new processes
 
@@ -43,6 +46,7 @@ class Estimate:
         clear = np.maximum(self.margin[column], math.log1p(threshold))
         return math.exp(min(clear + _NINE_TIMES_IN_TEN * self.error[column], stats.LARGEST_LOG))
 
+    @cached_property
     def ratios(self) -> list[list[float]]:
         """Each row's ratio, and the ends of its interval."""
         logs = np.transpose([self.change, self.change - self.margin, self.change + self.margin])
@@ -76,10 +80,8 @@ def estimate(
     def margin(noise: Shift, noise_risk: float, drift_risk: float) -> Array:
         if interleaved:  # `ab` looks after every round, and stops when it likes.
             return np.asarray(noise.error * stats.critical_at_any_time(noise_risk, noise.freedom, noise.size))
-        squares = (part.variance * stats.critical(drift_risk, part.freedom) ** 2 for part in drifts)
-        return np.asarray(
-            np.sqrt(sum(squares, (noise.error * stats.critical(noise_risk, noise.freedom)) ** 2))
-        )
+        squares = sum(part.variance * stats.critical(drift_risk, part.freedom) ** 2 for part in drifts)
+        return np.asarray(np.hypot(noise.error * stats.critical(noise_risk, noise.freedom), np.sqrt(squares)))
 
     tests = max(rows, 1) * questions
     clear = margin(shift, FALSE_ALARM / tests, _DRIFT_ALARM / questions)
@@ -92,7 +94,7 @@ def estimate(
         change=shift.change,
         margin=clear + may_be_modes * _MODES_APART,
         error=np.sqrt(variance),
-        at_most=upper.change + margin(upper, FALSE_PASS, FALSE_PASS),
+        at_most=stats.ratios(upper.change + margin(upper, FALSE_PASS, FALSE_PASS)).tolist(),
         drift_dominates=sum(part.variance for part in drifts) > upper.error**2,
         counts=sides.counts,
     )

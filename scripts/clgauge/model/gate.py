@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from clgauge.errors import InputError
-from clgauge.model.policy import Policy, Rule
+from clgauge.policy import Policy, Rule
 from clgauge.results.names import EXIT_ROW
 
 DEFAULT_THRESHOLD, DEFAULT_TOLERANCE = 0.02, 0.25

@@ -7,9 +7,9 @@ from functools import cached_property
 
 from clgauge.model.changes import Change, outcome_changes, severity
 from clgauge.model.gate import Gate
-from clgauge.model.setups import Setup, by_build, by_model, grouped, machine, vendor
 from clgauge.model.timing_changes import timing_changes
 from clgauge.results.reading import Process, row_names, selected_names
+from clgauge.results.setups import Setup, by_build, by_model, grouped, machine, vendor
 
 __all__ = ["Change", "DeviceHistory", "history"]
 

@@ -3,22 +3,23 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Literal
 
 import numpy as np
 
 from clgauge.errors import InputError
 from clgauge.model import stats
-from clgauge.model.differences import Difference, peculiarities
 from clgauge.model.drift import RUN
 from clgauge.model.gate import Gate
 from clgauge.model.judging import Judge
 from clgauge.model.outcomes import Side
 from clgauge.model.pairing import Pairing
-from clgauge.model.setups import Machine, Setup, by_setup, grouped, machine
 from clgauge.model.table import raw_table
 from clgauge.model.verdicts import RowComparison, worst_first
+from clgauge.results.differences import Difference, peculiarities
 from clgauge.results.reading import Process
+from clgauge.results.setups import Machine, Setup, by_setup, grouped, machine
 
 _MOST_SIBLINGS = 12  # More would hardly narrow the intervals, and would make the work quadratic.
 _GROUP_WIDTH, _LUCKY_MACHINE = math.log(1.25), math.log(1.5)
@@ -82,10 +83,7 @@ def _judge_machines(machines: Machines, gate: Gate, questions: int) -> list[Host
     for this, own in machines.items():
         others = [other for other in quickest_first if other != this]
         others = others[:: math.ceil(len(others) / _MOST_SIBLINGS)]
-        siblings = []
-        for other, behind in zip(others, _behind(np.array([levels[one] for one in others])), strict=True):
-            unfit = {name for name, is_behind in zip(table.columns, behind, strict=True) if is_behind}
-            siblings += [_without(process, unfit) for process in machines[other]]
+        siblings = _quickest_group({other: levels[other] for other in others}, machines, list(table.columns))
         rows = sorted(_judge_machine(siblings, own, gate, questions), key=worst_first)
         ratios = [row.ratio for row in rows if row.ratio and not row.control]
         ratio = float(np.median(ratios)) if ratios else None
@@ -93,17 +91,20 @@ def _judge_machines(machines: Machines, gate: Gate, questions: int) -> list[Host
     return sorted(hosts, key=lambda host: (list(_EXIT_CODES).index(host.verdict), -(host.ratio or 1)))
 
 
-def _behind(levels: stats.Array) -> stats.Mask:
-    """By machine and row: whether it is outside the quickest group, so that slow ones hide no other.
+def _quickest_group(
+    levels: Mapping[Machine, stats.Array], machines: Machines, names: list[str]
+) -> list[Process]:
+    """These machines' processes, without the rows in which each is behind. So slow ones hide no other.
 
-    That group is a quarter of the machines, or fewer if they are quicker than luck could make them.
+    A row's quickest group is a quarter of the machines, or fewer if they are quicker than luck makes one.
     """
-    standard = np.minimum(stats.lower_quartile(levels), np.fmin.reduce(levels) + _LUCKY_MACHINE)
-    return np.asarray(levels > standard + _GROUP_WIDTH)
-
-
-def _without(process: Process, names: set[str]) -> Process:
-    return replace(process, rows={name: row for name, row in process.rows.items() if name not in names})
+    times = np.array(list(levels.values()))
+    standard = np.minimum(stats.lower_quartile(times), np.fmin.reduce(times) + _LUCKY_MACHINE)
+    group = []
+    for this, own in levels.items():
+        behind = set(compress(names, own > standard + _GROUP_WIDTH))
+        group += [process.with_rows(process.rows.keys() - behind) for process in machines[this]]
+    return group
 
 
 def _judge_machine(
@@ -111,10 +112,11 @@ def _judge_machine(
 ) -> list[RowComparison]:
     """A machine is slower if it is outside the usual scatter of machines, or clearly beyond the tolerance.
 
-    Times stay unadjusted, for a slow host is what is being looked for.
+    Neither canaries nor controls excuse it, for a slow host is what is being looked for.
     """
-    judge = Judge.of(raw_table([*siblings, *own]), gate, questions)
-    judge = replace(judge, fewest=1)  # The siblings show the noise.
+    table = raw_table([*siblings, *own])
+    table = replace(table, controls=np.zeros_like(table.controls))
+    judge = replace(Judge.of(table, gate, questions), fewest=1)  # The siblings show the noise.
     lenient = {name: limits._replace(allowance=limits.tolerance) for name, limits in judge.limits.items()}
     question = Pairing("nothing", [(siblings, own)]), Side(siblings), Side(own)
     as_they_are = replace(judge, limits=lenient, levels=[RUN]).rows(*question)

@@ -3,13 +3,12 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 
 from clgauge.model import metrics, stats
 from clgauge.model.drift import LEVELS, Level
-from clgauge.model.estimate import estimate
+from clgauge.model.estimate import Estimate, estimate
 from clgauge.model.gate import Gate, Limits
 from clgauge.model.outcomes import Side, outcome
 from clgauge.model.pairing import Pairing
@@ -57,64 +56,65 @@ class Judge:
 
     def measured(self, pairing: Pairing) -> dict[str, RowComparison]:
         """By the measures alone, whether or not the rows failed."""
-        table, tested = self.table, sum(not is_control(name) for name in self.limits)
-        ask = partial(estimate, pairing=pairing, rows=tested, questions=self.questions)
-        time, others = ask(table, levels=self.levels), []
-        for each in self.measures:
-            levels = [level for level in self.levels if level in each.levels]
-            others.append((each, ask(each.table, levels=levels, expected=each.metric == "mean").ratios()))
-        bounds, at_most = time.ratios(), stats.ratios(time.at_most).tolist()
+        table, time, grown = self.table, self._ask(self.table, pairing, self.levels), self._grown(pairing)
         old_logs, new_logs = (table.raw[table.lines(side)] for side in (pairing.old, pairing.new))
         old_ns, new_ns = (np.exp(stats.typical(logs)).tolist() for logs in (old_logs, new_logs))
-
-        def judge(name: str, limits: Limits) -> RowComparison:
+        rows = {}
+        for name, limits in self.limits.items():
             column = table.columns[name]
-            ratio, low, high = bounds[column]
-            old_count, new_count = map(int, time.counts[:, column])
-            row = RowComparison(
-                name,
-                "unclear",
-                exit_code=3,
-                reason="" if old_count else "never measured on both sides together",
-                ratio=_known(ratio),
-                old_ns=_known(old_ns[column]),
-                new_ns=_known(new_ns[column]),
-                processes=(old_count, new_count),
-                doubt="too few",
-            )
-            if min(old_count, new_count) < self.fewest or math.isnan(at_most[column]):
-                return row
-            grown = {
-                each.metric: ratios[column][0]
-                for each, ratios in others
-                if each.has_grown(
-                    ratios[column][0], ratios[column][1], max(limits.threshold, limits.allowance)
-                )
-            }
-            verdict = timing_verdict(ratio, low / (1 + limits.allowance), high, limits.threshold)
-            tail_ratio = grown.pop("p99_ns", None)
             row = replace(
-                row,
-                verdict=verdict,
-                interval=None if math.isnan(low) else (low, high),
-                at_most=at_most[column],
-                detectable=_known(time.detectable(column, limits.threshold)),
-                metric="median",
-                metric_ratio=ratio,
-                tail_ratio=None if verdict == "slower" else tail_ratio,
-                doubt="drift" if time.drift_dominates[column] else "noise",
-                kind=Kind(table.kinds[column]),
+                self._timed(name, time), old_ns=_known(old_ns[column]), new_ns=_known(new_ns[column])
             )
-            row = _gated(row, grown, limits)
-            return _with_modes(row, new_logs[:, column]) if row.exit_code else row
+            if row.at_most:
+                row = _gated(row, grown[name], limits)
+            rows[name] = _with_modes(row, new_logs[:, column]) if row.exit_code else row
+        return rows
 
-        return {name: judge(name, limits) for name, limits in self.limits.items()}
+    def _ask(
+        self, table: Table, pairing: Pairing, levels: Sequence[Level], expected: bool = False
+    ) -> Estimate:
+        tested = sum(not is_control(name) for name in self.limits)
+        return estimate(table, pairing, tested, self.questions, levels=levels, expected=expected)
+
+    def _grown(self, pairing: Pairing) -> dict[str, dict[Metric, float]]:
+        """For each row, the ratios of those other measures that have clearly grown."""
+        grown: dict[str, dict[Metric, float]] = {name: {} for name in self.limits}
+        for measure in self.measures:
+            levels = [level for level in self.levels if level in measure.levels]
+            found = self._ask(measure.table, pairing, levels, expected=measure.metric == "mean")
+            for name, limits in self.limits.items():
+                ratio, low, _ = found.ratios[self.table.columns[name]]
+                if measure.has_grown(ratio, low, limits):
+                    grown[name][measure.metric] = ratio
+        return grown
+
+    def _timed(self, name: str, time: Estimate) -> RowComparison:
+        """What the median shows. The row is in doubt until the gate has passed it."""
+        column, limits = self.table.columns[name], self.limits[name]
+        (ratio, low, high), (old, new) = time.ratios[column], map(int, time.counts[:, column])
+        reason = "" if old else "never measured on both sides together"
+        row = RowComparison(name, "unclear", 3, reason, _known(ratio), processes=(old, new), doubt="too few")
+        if min(old, new) < self.fewest or math.isnan(time.at_most[column]):
+            return row
+        return replace(
+            row,
+            verdict=timing_verdict(ratio, low / (1 + limits.allowance), high, limits.threshold),
+            interval=None if math.isnan(low) else (low, high),
+            at_most=time.at_most[column],
+            detectable=_known(time.detectable(column, limits.threshold)),
+            metric="median",
+            metric_ratio=ratio,
+            doubt="drift" if time.drift_dominates[column] else "noise",
+            kind=Kind(self.table.kinds[column]),
+        )
 
 
 def _gated(row: RowComparison, grown: dict[Metric, float], limits: Limits) -> RowComparison:
     """A row passes only if nothing has clearly grown, and its time is shown to be within the tolerance."""
     ratio, at_most = row.ratio or 1, row.at_most or math.inf
+    tail_ratio = grown.pop("p99_ns", None)  # It is only reported.
     worse: dict[Metric, float] = {"median": ratio, **grown} if row.verdict == "slower" else grown
+    row = replace(row, tail_ratio=None if row.verdict == "slower" else tail_ratio)
     if not worse and at_most < 1 + limits.tolerance:
         return replace(row, exit_code=0, doubt=None)
     for metric, size in worse.items():

@@ -8,6 +8,7 @@ import numpy as np
 
 from clgauge.model import stats
 from clgauge.model.drift import LEVELS, RUN, Level
+from clgauge.model.gate import Limits
 from clgauge.model.stats import Array
 from clgauge.model.table import Table
 from clgauge.model.verdicts import LARGE_CHANGE, Metric
@@ -24,8 +25,8 @@ class Measure(NamedTuple):
     bar: float = LARGE_CHANGE  # It counts once it has clearly grown by more than this.
     levels: Sequence[Level] = LEVELS  # that can move it
 
-    def has_grown(self, ratio: float, low: float, allowance: float) -> bool:
-        return ratio > 1 + _LEAST_GROWTH and low > 1 + max(self.bar, allowance)
+    def has_grown(self, ratio: float, low: float, limits: Limits) -> bool:
+        return ratio > 1 + _LEAST_GROWTH and low > 1 + max(self.bar, limits.threshold, limits.allowance)
 
 
 def measures(times: Table) -> list[Measure]:

@@ -1,16 +1,14 @@
 """The verdicts that take no statistics: a row that failed, vanished, or computes something else."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from clgauge.model.differences import listed
-from clgauge.model.setups import machine
 from clgauge.model.summary import RowSummary, summarize
 from clgauge.model.verdicts import RowComparison
-from clgauge.results.names import EXIT_ROW, family
+from clgauge.results.differences import listed
+from clgauge.results.names import EXIT_ROW
 from clgauge.results.reading import Process, selected_names
-
-_REVISION = "clgauge.revision."
-Revisions = dict[str, set[str]]  # by family
+from clgauge.results.revisions import revision_change, revisions
+from clgauge.results.setups import machine
 
 
 class Side:
@@ -27,7 +25,7 @@ def outcome(name: str, old: Side, new: Side) -> RowComparison | None:
     """None leaves the verdict to the row's measures."""
     before, after = old.rows.get(name), new.rows.get(name)
     if after is None:
-        if name == EXIT_ROW:
+        if name == EXIT_ROW and before:
             return RowComparison(name, "fixed")
         if name in new.selected:
             return RowComparison(name, "missing", 1, "selected, but not in the results")
@@ -71,22 +69,3 @@ def _breakage(old: RowSummary | None, new: RowSummary, processes: Sequence[Proce
     hosts = f" on {listed({machine(process).host for process in found})}" if several_hosts else ""
     reason = f"{'still' if still else 'now'} {status}{share}{hosts}: {found[0].rows[new.name].message}"
     return RowComparison(new.name, "broken", 1, reason, still_failing=still)
-
-
-def revisions(processes: Iterable[Process]) -> Revisions:
-    found: Revisions = {}
-    for process in processes:
-        for key in process.context:
-            if key.startswith(_REVISION):
-                found.setdefault(key.removeprefix(_REVISION), set()).add(process.text(key))
-    return found
-
-
-def revision_change(name: str, old: Revisions, new: Revisions) -> str:
-    """Why the row is `incomparable`, if it is."""
-    for key in (family(name), name.partition("/")[0]):
-        before, after = old.get(key, set()), new.get(key, set())
-        if len(before | after) > 1:
-            sides = (" and ".join(sorted(side)) or "unknown" for side in (before, after))
-            return "revision {} against {}".format(*sides)
-    return ""

@@ -4,8 +4,8 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from clgauge.model.setups import Machine, grouped, machine
 from clgauge.results.reading import Process
+from clgauge.results.setups import Machine, grouped, machine
 
 Block = tuple[list[Process], list[Process]]  # old and new processes that share a round or a machine
 

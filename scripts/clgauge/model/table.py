@@ -8,10 +8,10 @@ from enum import IntEnum
 import numpy as np
 
 from clgauge.model import canaries, stats
-from clgauge.model.setups import boot, machine, run
 from clgauge.model.stats import Array, Labels, Mask
 from clgauge.results.names import clock, is_control
 from clgauge.results.reading import Process, Row, row_names
+from clgauge.results.setups import boot, machine, run
 
 
 class Kind(IntEnum):
@@ -90,9 +90,9 @@ def adjusted_table(processes: Sequence[Process], names: Sequence[str] | None = N
     )
 
 
-def paired_table(processes: Sequence[Process]) -> Table:
+def paired_table(processes: Sequence[Process], names: Sequence[str]) -> Table:
     """With the times that `clgauge ab` found by taking turns, which compare only within a round."""
-    table = raw_table(processes)
+    table = raw_table(processes, names)
     logs = np.log(table.values(lambda row: row.paired_ns or row.time_ns))
     return replace(table, logs=logs, host=table.raw - logs)
 

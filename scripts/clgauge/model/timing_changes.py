@@ -11,13 +11,13 @@ from clgauge.model import stats
 from clgauge.model.changes import Change, undone
 from clgauge.model.estimate import estimate
 from clgauge.model.gate import Gate
-from clgauge.model.outcomes import revisions
 from clgauge.model.pairing import Pairing, seats
-from clgauge.model.setups import Setup, grouped
 from clgauge.model.step_fit import Step, fit_steps
 from clgauge.model.table import adjusted_table
 from clgauge.model.verdicts import LARGE_CHANGE, timing_verdict
 from clgauge.results.names import family
+from clgauge.results.revisions import revisions
+from clgauge.results.setups import Setup, grouped
 
 _RETURNED_SHARE = 0.75
 
@@ -89,7 +89,7 @@ def _judged_steps(
             for part in (builds[step.start : step.end], builds[step.first : step.stop])
         )
         judged = estimate(table, Pairing("nothing", [(old, new)]), rows, questions, columns=np.array(columns))
-        for column, bounds in zip(columns, judged.ratios(), strict=True):
+        for column, bounds in zip(columns, judged.ratios, strict=True):
             name, measured = names[column], np.flatnonzero(timed[:, column])
             ratio, low, high = (each ** _reach(step) for each in bounds)
             before, after = measured[measured < step.end][-1], measured[measured >= step.first][0]

@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from clgauge.model.comparison import Comparison, RowComparison
-from clgauge.model.differences import listed
-from clgauge.model.reproduce import flags_for
-from clgauge.model.setups import Setup, grouped
 from clgauge.present.explanations import percent_over
+from clgauge.results.differences import listed
 from clgauge.results.names import family
+from clgauge.results.reproduce import flags_for
+from clgauge.results.setups import Setup, grouped
 
 _FEWEST_ROUNDS, _MOST_ROUNDS = 10, 200
 

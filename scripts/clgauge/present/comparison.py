@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 
 from clgauge.model.comparison import OBJECTION_EXIT_CODES, Comparison, RowComparison
-from clgauge.model.reproduce import reproduce_command
-from clgauge.model.setups import grouped
 from clgauge.options import Format
 from clgauge.present import explanations
 from clgauge.present.advice import advice
@@ -13,6 +11,8 @@ from clgauge.present.document import Document, document_for, shortened
 from clgauge.present.movements import Movement, movements
 from clgauge.results.names import family
 from clgauge.results.reading import Process
+from clgauge.results.reproduce import reproduce_command
+from clgauge.results.setups import grouped
 from clgauge.units import counted, format_change, format_interval, format_time
 
 _COLUMNS = (

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
-from clgauge.model.setups import Setup
+from clgauge.results.setups import Setup
 from clgauge.safe_text import printable, spreadsheet
 
 Record = Mapping[str, Any]

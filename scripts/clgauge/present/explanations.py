@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from clgauge.model.comparison import Comparison, Objection, RowComparison
-from clgauge.model.differences import listed, mixed_settings
-from clgauge.model.policy import Rule
-from clgauge.model.setups import boot, machine, run
 from clgauge.model.table import Kind
 from clgauge.model.verdicts import LARGE_CHANGE
+from clgauge.policy import Rule
 from clgauge.present.movements import movements
+from clgauge.results.differences import listed, mixed_settings
+from clgauge.results.setups import boot, machine, run
 from clgauge.units import counted, format_change
 
 KINDS = {

@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from clgauge.model.differences import differences, listed, mixed_settings
 from clgauge.model.history import Change, DeviceHistory
-from clgauge.model.outcomes import revisions
 from clgauge.model.pairing import pair
-from clgauge.model.setups import grouped
 from clgauge.options import Format
 from clgauge.present.data import Case, Record, print_csv, print_json, print_junit, setup_record
 from clgauge.present.document import Document, document_for, shortened
+from clgauge.results.differences import differences, listed, mixed_settings
+from clgauge.results.revisions import revisions
+from clgauge.results.setups import grouped
 from clgauge.units import counted, format_change
 
 _COLUMNS = (

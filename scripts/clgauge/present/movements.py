@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from clgauge.model.comparison import RowComparison
-from clgauge.model.differences import listed
-from clgauge.model.setups import grouped
 from clgauge.model.table import Kind
+from clgauge.results.differences import listed
 from clgauge.results.names import family
+from clgauge.results.setups import grouped
 from clgauge.units import counted, format_change
 
 _FEWEST_ROWS = 4

@@ -7,19 +7,19 @@ from pathlib import Path
 
 from clgauge.errors import InputError
 from clgauge.model.comparison import Comparison, compare
-from clgauge.model.differences import mixed_settings
 from clgauge.model.gate import Gate
 from clgauge.model.history import DeviceHistory, history
-from clgauge.model.setups import Setup, by_model, by_setup, grouped
 from clgauge.present.explanations import policy_notes
+from clgauge.results.differences import mixed_settings
 from clgauge.results.reading import (
     Process,
     read_process,
     read_results,
-    refuse_overlap,
     row_names,
     selected_names,
 )
+from clgauge.results.setups import Setup, by_model, by_setup, grouped
+from clgauge.results.sides import refuse_overlap
 
 MOST_DRIVERS = 5  # the newest, whose rates are read and drawn side by side
 
@@ -96,7 +96,7 @@ def _read_counters(setup: Setup) -> None:
 
 def _keep_rows(process: Process, names: set[str]) -> None:
     """For figures and tables. The verdicts came first, since they learn from all rows."""
-    process.rows = {name: row for name, row in process.rows.items() if name in names}
+    process.rows = process.with_rows(names).rows
     selected = [name for name in process.texts("clgauge.rows") if name in names]
     process.context = {**process.context, "clgauge.rows": selected}
 

@@ -3,7 +3,7 @@
 import os
 import re
 
-from clgauge.model.reproduce import inherited_tail
+from clgauge.results.reproduce import inherited_tail
 
 _SECRET_NAME = re.compile(r"TOKEN|SECRET|PASSW|CREDENTIAL|(^|_)(AUTH|PASS|COOKIE|\w*KEY)(_|$)", re.IGNORECASE)
 _LOGIN_IN_URL = re.compile(r"://[^/\s]*@")

@@ -11,7 +11,6 @@ from pathlib import Path
 import typer
 
 from clgauge.errors import InputError
-from clgauge.model.reproduce import assignment
 from clgauge.record import slurm
 from clgauge.record.bench import Bench, DriverFailure
 from clgauge.record.child import STOP_SIGNALS, Refusal
@@ -21,6 +20,7 @@ from clgauge.record.privacy import recorded_value, without_home
 from clgauge.record.recorder import Recorder
 from clgauge.record.scratch import refuse_if_full
 from clgauge.record.store import Store
+from clgauge.results.reproduce import assignment
 from clgauge.units import counted
 
 

@@ -3,8 +3,8 @@
 import json
 import math
 import sys
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Container, Iterable, Mapping
+from dataclasses import dataclass, replace
 from datetime import datetime, timezone
 from functools import cached_property
 from pathlib import Path
@@ -63,6 +63,9 @@ class Process:
         """A context array, such as `clgauge.rows`."""
         value = self.context.get(key)
         return [as_text(item) for item in value] if isinstance(value, list) else []
+
+    def with_rows(self, names: Container[str]) -> "Process":
+        return replace(self, rows={name: row for name, row in self.rows.items() if name in names})
 
     @cached_property
     def date(self) -> datetime | None:

@@ -4,7 +4,7 @@ import gc
 import json
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -20,7 +20,6 @@ __all__ = [
     "Status",
     "read_process",
     "read_results",
-    "refuse_overlap",
     "row_names",
     "selected_names",
 ]
@@ -49,14 +48,6 @@ def read_process(path: Path, *, fields: bool = True) -> Process:
     if (version := process.text("clgauge.format")) not in ("", "1"):
         raise _refusal(path, f"it is in result format {version}, which takes a newer clgauge")
     return process
-
-
-def refuse_overlap(old: Iterable[Process], new: Iterable[Process]) -> None:
-    """A file that is on both sides would be evidence that nothing changed."""
-    baseline = {process.path.resolve() for process in old}
-    for process in new:
-        if process.path.resolve() in baseline:
-            raise _refusal(process.path, "it is among both the old and the new results; keep the two apart")
 
 
 @contextmanager

@@ -10,7 +10,6 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from clgauge.model.setups import grouped
 from clgauge.model.summary import RowSummary
 from clgauge.present.figures.canvas import COLOURS, GREY, INK, VERMILION, Chart, Legend, key, swatch
 from clgauge.present.figures.listing import MOST_ROWS, Listing, by_family, pages
@@ -28,6 +27,7 @@ from clgauge.present.figures.measures import (
 )
 from clgauge.present.figures.series import nearest
 from clgauge.present.figures.ticks import Scale, value_scale
+from clgauge.results.setups import grouped
 
 _HATCH = "/////"
 _OFF_SCALE: dict[str, Any] = {"color": INK, "marker": ">", "markersize": 8, "linestyle": ""}

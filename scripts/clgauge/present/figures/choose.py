@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 
 from clgauge.model.comparison import Comparison
 from clgauge.model.history import DeviceHistory
-from clgauge.model.setups import Setup, grouped, machine
 from clgauge.present.figures.bars import bar_charts
 from clgauge.present.figures.canvas import CHANGES, COLOURS, Chart
 from clgauge.present.figures.measures import Device, Source
@@ -15,6 +14,7 @@ from clgauge.present.figures.sweeps import sweep_charts
 from clgauge.present.figures.timelines import timeline_charts
 from clgauge.present.study import MOST_DRIVERS, Study, Subject, setups_of, title_of
 from clgauge.results.reading import row_names
+from clgauge.results.setups import Setup, grouped, machine
 from clgauge.safe_text import file_name
 from clgauge.units import counted
 

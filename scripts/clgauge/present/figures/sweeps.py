@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import product
 
-from clgauge.model.setups import grouped
 from clgauge.model.summary import RowSummary
 from clgauge.present.figures.canvas import COLOURS
 from clgauge.present.figures.lines import Line, LineChart, Point, Roof
@@ -22,6 +21,7 @@ from clgauge.present.figures.measures import (
 from clgauge.present.figures.series import Series, nearest, readable, within_family
 from clgauge.present.figures.ticks import Scale, format_bytes, format_count, sweep_scale, value_scale
 from clgauge.results.names import is_control
+from clgauge.results.setups import grouped
 from clgauge.units import counted
 
 _MOST_PANELS = 12

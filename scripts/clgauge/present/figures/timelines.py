@@ -8,7 +8,6 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from clgauge.model.history import Change, DeviceHistory
-from clgauge.model.setups import grouped
 from clgauge.present.figures.canvas import (
     CHANGES,
     GREY,
@@ -28,6 +27,7 @@ from clgauge.present.figures.listing import Listing, by_family, pages
 from clgauge.present.figures.measures import RANGE, TIME, Range, Source
 from clgauge.present.figures.series import in_order, shape
 from clgauge.present.figures.ticks import Scale, value_scale
+from clgauge.results.setups import grouped
 from clgauge.units import format_change, format_time
 
 _MOST_STRIPS = 40

@@ -7,10 +7,7 @@ from textwrap import shorten
 from typing import NamedTuple
 
 from clgauge.model.comparison import Comparison, RowComparison
-from clgauge.model.differences import Difference, differences, listed
 from clgauge.model.history import Change, DeviceHistory
-from clgauge.model.reproduce import reproduce_command
-from clgauge.model.setups import Setup
 from clgauge.model.summary import summarize
 from clgauge.present import explanations
 from clgauge.present import history as history_text
@@ -18,7 +15,10 @@ from clgauge.present.advice import Advice, advice
 from clgauge.present.comparison import reproduce
 from clgauge.present.movements import movements
 from clgauge.present.study import Subject, setups_of, title_of
+from clgauge.results.differences import Difference, differences, listed
 from clgauge.results.reading import selected_names
+from clgauge.results.reproduce import reproduce_command
+from clgauge.results.setups import Setup
 from clgauge.units import counted, format_change, format_interval, format_time
 
 _RECORDED = (

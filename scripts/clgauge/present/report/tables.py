@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from clgauge.model.comparison import Comparison
 from clgauge.model.history import Change, DeviceHistory
-from clgauge.model.setups import Setup, grouped
 from clgauge.model.summary import RowSummary, summarize
 from clgauge.present.figures.measures import BANDWIDTH, TIME, in_cache, rate_of
 from clgauge.present.figures.series import in_order
 from clgauge.present.figures.timelines import described
 from clgauge.present.study import Subject, setups_of, title_of
 from clgauge.results.reading import row_names
+from clgauge.results.setups import Setup, grouped
 from clgauge.units import format_change, format_interval, format_time
 
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from clgauge.model.setups import natural_order
 from clgauge.results.reading import Process
+from clgauge.results.setups import natural_order
 
 _LABELS = {
     "os.name": "OS",
