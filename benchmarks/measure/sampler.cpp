@@ -46,7 +46,7 @@ void Sampler::warm_up() {
   with_check([&] { time_turn(one_trial); });
   const bool is_dry_run = budget_.trials == 1 && budget_.seconds + budget_.min_warm_up_seconds == 0;
   if (has_dear_trials() || is_dry_run) {
-    stopping_.spend(0, times_.size(),
+    stopping_.spend(0, times_,
                     has_dear_trials());  // it may have been a hiccup, so the budget is still whole
   } else {
     forget_turns();
