@@ -128,6 +128,14 @@ def test_rows_that_block_the_gate_come_first_and_no_other_starves():
     assert rounds["dear"] > 3
 
 
+def test_a_dear_row_that_blocks_the_gate_is_not_put_off_by_cheap_ones():
+    rows = [unclear(name, 0.6, exit_code=3) for name in ("dear", *"abcdef")]
+
+    rounds = rounds_given(rows, lambda name: 20 if name == "dear" else 1, rounds=30)
+
+    assert rounds["dear"] >= max(rounds.values()) - 1
+
+
 @seeded
 @given(st.lists(st.floats(0.01, 20), min_size=1, max_size=12), st.floats(0, 30), st.floats(0, 30))
 def test_a_round_never_outlasts_the_budget(costs, seconds, left):

@@ -19,11 +19,12 @@ from clgauge.record.turns import Pace, RowTurns
 from clgauge.results.reading import Process
 
 Judge = Callable[[list[Process], list[Process]], Comparison]
+Plan = dict[str, int]  # a round's rows, with how many pairs of processes measure each
 
 _FIRST_PAIRS, _MOST_PAIRS = 2, 4
 _DEVICE_BYTES_A_PAIR = 2 * 2**30  # A context takes hundreds of MB before it holds any data.
 _ROUNDS_IN_BUDGET = 15
-_PROCESSES_IN_BUDGET = 48  # Laps leave time for a row to have this many.
+_PROCESSES_IN_BUDGET = 96  # Laps leave a row time for this many, since intervals from a few are very wide.
 _LONGEST_ROUND_SECONDS = 60  # No more than this is lost if a driver hangs the whole machine.
 _MOST_ROUNDS = 100
 
@@ -37,6 +38,7 @@ class Interleaving:
         self._display = sides[0].display
         self._display.expected_end = deadline
         self._rows = list(rows)
+        self._row_seconds = budget / len(rows)  # an unsettled row's share
         self._shares_device = True
         self._processes: Counter[str] = Counter()
         # In seconds for each process:
@@ -45,64 +47,66 @@ class Interleaving:
 
     def record(self, judge: Judge) -> Comparison:
         """Every row once, then the unsettled ones until none is left or the budget is spent."""
-        pending = self._rows
+        pending = dict.fromkeys(self._rows, _FIRST_PAIRS)
         while pending:
-            until = time.monotonic() + _LONGEST_ROUND_SECONDS
-            pending = self._record_round(pending, _FIRST_PAIRS, len(self._rows), until)
+            pending = self._record_round(pending, until=time.monotonic() + _LONGEST_ROUND_SECONDS)
         while True:
             began = time.monotonic()
             comparison = judge(*(side.processes for side in self._sides))
-            rows, pairs = self._plan(comparison, judging_seconds=time.monotonic() - began)
-            if not rows or self._sides[0].round >= _MOST_ROUNDS:
+            self._row_seconds = self._budget / max(len(comparison.unclear_rows), 1)
+            plan = self._plan(comparison, judging_seconds=time.monotonic() - began)
+            if not plan or self._sides[0].round >= _MOST_ROUNDS:
                 return comparison
-            self._record_round(rows, pairs, len(comparison.unclear_rows), self._deadline)
+            self._record_round(plan, until=self._deadline)
 
-    def _plan(self, comparison: Comparison, judging_seconds: float) -> tuple[list[str], int]:
-        """The next round's rows and pairs of processes, of which there are fewer when time runs out."""
+    def _plan(self, comparison: Comparison, judging_seconds: float) -> Plan:
+        """Has fewer pairs when time runs out, and for dear rows."""
         memory = min(int(side.first_context["opencl.global_memory_bytes"]) for side in self._sides)
-        for pairs in range(max(min(memory // _DEVICE_BYTES_A_PAIR, _MOST_PAIRS), _FIRST_PAIRS), 0, -1):
-            overhead = 2 * pairs * self._start_cost + judging_seconds
-            costs = {row: 2 * pairs * cost for row, cost in self._row_costs.items()}
+        for most in range(max(min(memory // _DEVICE_BYTES_A_PAIR, _MOST_PAIRS), _FIRST_PAIRS), 0, -1):
+            pairs = {row: min(self._affordable_pairs(row), most) for row in self._row_costs}
+            costs = {row: 2 * pairs[row] * cost for row, cost in self._row_costs.items()}
+            overhead = 2 * most * self._start_cost + judging_seconds
             seconds = max(min(self._budget / _ROUNDS_IN_BUDGET, _LONGEST_ROUND_SECONDS), 4 * overhead)
             left = self._deadline - time.monotonic() - overhead
             if chosen := next_rows(comparison, self._processes, costs, seconds, left):
-                return sorted(
-                    chosen, key=self._rows.index
-                ), pairs  # neighbours in bench's order share programs
-        return [], 0
+                # In bench's order, in which neighbours share programs.
+                return {row: pairs[row] for row in self._rows if row in chosen}
+        return {}
 
-    def _record_round(self, rows: Sequence[str], pairs: int, rivals: int, until: float) -> list[str]:
-        """`rivals` rows share the budget. Returns the rows that it had not begun by `until`."""
+    def _affordable_pairs(self, row: str) -> int:
+        """So that the row's share of the budget lasts for two rounds."""
+        return max(int(self._row_seconds / 2 / (2 * self._row_costs[row])), _FIRST_PAIRS)
+
+    def _record_round(self, plan: Plan, until: float) -> Plan:
+        """Returns what it had not begun by `until`."""
         for side in self._sides:
             side.round += 1
-        lineup = [side for _ in range(pairs) for side in random.sample(self._sides, len(self._sides))]
-        lap_seconds = self._budget / rivals / _PROCESSES_IN_BUDGET
+        pairs = [random.sample(self._sides, len(self._sides)) for _ in range(max(plan.values()))]
         if self._shares_device:
             try:
-                return self._record_squad(lineup, rows, lap_seconds, until)
+                return self._record_squad([side for pair in pairs for side in pair], plan, until)
             except DeviceTaken:
                 self._shares_device = False
                 self._display.say("the device takes one process at a time, so verdicts will be less sharp")
-        for side in lineup:
-            self._record_squad([side], rows, lap_seconds, math.inf)
-        return []
+        for number, pair in enumerate(pairs):
+            for side in pair:
+                self._record_squad([side], {row: 1 for row in plan if plan[row] > number}, math.inf)
+        return {}
 
-    def _record_squad(
-        self, lineup: Sequence[Recorder], rows: Sequence[str], lap_seconds: float, until: float
-    ) -> list[str]:
-        self._display.begin_round(f"round {lineup[0].round}", len(rows))
-        began, pending = time.monotonic(), list(rows)
+    def _record_squad(self, lineup: Sequence[Recorder], plan: Plan, until: float) -> Plan:
+        self._display.begin_round(f"round {lineup[0].round}", len(plan))
+        began, pending = time.monotonic(), list(plan)
         with live_squad(lineup) as squad:
             squad.ready_for(pending)
             start_seconds = (time.monotonic() - began) / len(lineup)
-            pace = Pace(start_seconds / len(rows), lap_seconds, self._deadline)
+            pace = Pace(start_seconds / len(plan), self._row_seconds / _PROCESSES_IN_BUDGET, self._deadline)
             while pending:
-                self._measure(pending[0], squad.ready_for(pending), pace)
-                del pending[0]
+                members, row = squad.ready_for(pending), pending.pop(0)
+                self._measure(row, members[: 2 * plan[row]], pace)
                 if (finished := time.monotonic()) > until:
                     break
         self._start_cost = start_seconds + (time.monotonic() - finished) / len(lineup)
-        return pending
+        return {row: plan[row] for row in pending}
 
     def _measure(self, row: str, members: Sequence[Member], pace: Pace) -> None:
         self._display.begin_row(row)

@@ -22,13 +22,13 @@ def next_rows(
 ) -> list[str]:
     """For about `seconds`. `processes` counts those that a row has had, and `costs` are of one more round."""
     unsettled = costs.keys() & comparison.unclear_rows
+    rows = [row for row in comparison.rows if row.name in unsettled]
+    # The gate needs every one of these, however dear.
+    blocking = [row.name for row in rows if row.exit_code == 3]
+    blocking.sort(key=lambda name: (processes[name], costs[name]))
     # What a further round gains falls with the processes so far. So a row that waits comes to the front.
-    due = sorted(
-        (row for row in comparison.rows if row.name in unsettled),
-        key=lambda row: processes[row.name] * costs[row.name] / _need(row, comparison.gate),
-    )
-    blocking = [row.name for row in due if row.exit_code == 3]
-    others = [row.name for row in due if row.exit_code != 3]
+    needs = {row.name: _need(row, comparison.gate) for row in rows if row.exit_code != 3}
+    others = sorted(needs, key=lambda name: processes[name] * costs[name] / needs[name])
 
     cost = costs.__getitem__
     reserved = min(sum(map(cost, others)), (1 - _BLOCKING_SHARE) * seconds)
