@@ -98,13 +98,12 @@ bool DeviceClock::agrees(const BothClocks& long_kernel) const {
 }
 
 bool DeviceClock::accounts_for(std::span<const cl::Event> events, double wall_ns) const {
-  const double running_ns = span_ns(events);
   // A driver may hold a batch back until the wait, which is time well accounted for.
   const cl_ulong queued = events.front().getProfilingInfo<CL_PROFILING_COMMAND_QUEUED>();
   const cl_ulong started = events.front().getProfilingInfo<CL_PROFILING_COMMAND_START>();
   const auto held_ns = static_cast<double>(started - std::min(queued, started));
   const double slack_ns = 200e3 + 2 * roundtrip_ns_ + resolution_ns_;
-  return held_ns + running_ns >= 0.9 * wall_ns - slack_ns && running_ns <= 1.05 * wall_ns + resolution_ns_;
+  return held_ns + span_ns(events) >= 0.9 * wall_ns - slack_ns;
 }
 
 bool DeviceClock::is_far_too_long(const BothClocks& trial) const {

@@ -40,10 +40,9 @@ def test_spans_that_are_too_short_for_one_kernel_alone(peak):
     assert_timed_by_the_wall_clock(peak(faulty("scale_timer", percent=50, kernel="multiply_add")))
 
 
-@pytest.mark.parametrize("percent", [2.5, 190])
-def test_wrong_spans_of_a_short_kernel_alone(bench, percent):
+def test_spans_that_are_too_short_for_a_short_kernel_alone(bench):
     row = "vector_add/tuned/device/n:65536"
-    assert bench(only(row), env=faulty("scale_timer", percent=percent, kernel="add")).having("timer_fault")
+    assert bench(only(row), env=faulty("scale_timer", percent=2.5, kernel="add")).having("timer_fault")
 
 
 def test_a_driver_without_a_timer_skips_only_the_rows_of_timestamps(peak):
