@@ -14,7 +14,7 @@ _LEAST_FULL_ROUNDS = 3
 _SHARE_OF_LIMIT_BY_ROUND = {4: 1.0, 5: 0.6}
 
 # For the whole command, and a little under the documented 150 s, 300 s and 3 MB.
-_GPU_SECONDS, _OTHER_SECONDS = 135, 288
+_GPU_SECONDS, _OTHER_SECONDS = 140, 288
 _MOST_BYTES = 2_800_000
 _EXTRA_SHARE = 1.25  # of the time that the full rounds took
 _LEAST_EXTRA_SECONDS = 20
