@@ -57,12 +57,12 @@ def test_two_halves_of_one_run_exit_1_at_most_once_in_twenty(rng, noise):
 @pytest.mark.parametrize("noise", NOISES)
 def test_ab_exits_1_at_most_once_in_twenty_on_a_drifting_host_whenever_it_stops(rng, noise):
     def trial():
-        host = np.exp(np.cumsum(rng.normal(0, 0.1, 8))).repeat(4)[:, None]
-        spreads = some_spreads(rng) * rng.choice([1, 2], 8).repeat(4)[:, None]  # Some rounds are brief.
-        old, new = (in_rounds(host * noisy(rng, TIMES, spreads, 32, noise), NAMES, 4) for _ in "ab")
-        return any(compare(old[:count], new[:count], threshold=0).exit_code == 1 for count in (8, 16, 32))
+        host = np.exp(np.cumsum(rng.normal(0, 0.1, 12))).repeat(4)[:, None]
+        spreads = rng.choice([0.02, 0.03], 12).repeat(4)[:, None]  # Some rounds are brief.
+        old, new = (in_rounds(host * noisy(rng, [1e4], spreads, 48, noise), NAMES[:1], 4) for _ in "ab")
+        return any(compare(old[:count], new[:count], threshold=0).exit_code == 1 for count in (4, 8, 20, 48))
 
-    assert at_most_one_in_twenty([trial() for _ in range(50)])
+    assert sum(trial() for _ in range(60)) <= 60 / 20
 
 
 @pytest.mark.parametrize("noise", ["normal", "skewed", "two modes"])

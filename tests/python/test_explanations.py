@@ -73,6 +73,11 @@ def test_doubt_from_another_machine_asks_for_no_more_processes_and_its_tolerance
     assert compare(LAUNCHES, LAUNCHES, "--tolerance", tolerance, new=other).exit_code == 0
 
 
+def test_no_advice_is_to_tolerate_anything(compare):
+    done = compare({ROW: 1e4}, {ROW: 3e4}, processes=2)
+    assert (done.exit_code, "--tolerance" in done.prose) == (3, False)
+
+
 def test_another_programs_files_get_advice_without_clgauge_run(compare):
     done = compare({"sort/8": 1e4}, {"sort/8": 1e4}, processes=1, **context(clgauge__format=""))
     assert "run the program 10 times" in done.prose

@@ -102,6 +102,13 @@ def test_a_new_run_with_one_of_the_rows(compare, flags, exit_code):
     assert compare(OTHERS | {ROW: 1e4}, {ROW: 1e4}, *flags).exit_code == exit_code
 
 
+def test_one_process_whose_clocks_disagree_breaks_nothing(compare, tmp_path):
+    write_run(
+        tmp_path / "new/odd", {KERNEL: entry(KERNEL, 1e6, timer_fault="late")}, processes=1, version="2.0"
+    )
+    assert compare({KERNEL: 1e6}, {KERNEL: 1e6}).exit_code == 0
+
+
 def test_a_baseline_with_one_of_the_rows(compare):
     assert compare({ROW: 1e4}, OTHERS | {ROW: 1e4}).exit_code == 3
 

@@ -25,10 +25,10 @@ def outcome(name: str, old: Side, new: Side) -> RowComparison | None:
     """None leaves the verdict to the row's measures."""
     before, after = old.rows.get(name), new.rows.get(name)
     if after is None:
-        if name == EXIT_ROW and before:
-            return RowComparison(name, "fixed")
         if name in new.selected:
             return RowComparison(name, "missing", 1, "selected, but not in the results")
+        if name == EXIT_ROW:
+            return RowComparison(name, "fixed")
         return RowComparison(name, "missing", 3, "not measured")
     if breakage := _breakage(before, after, new.processes):
         return breakage
@@ -51,17 +51,13 @@ def outcome(name: str, old: Side, new: Side) -> RowComparison | None:
 def _breakage(old: RowSummary | None, new: RowSummary, processes: Sequence[Process]) -> RowComparison | None:
     """A failure never passes. A skip does, if the row could not run before either."""
     could_run = old and old.times_ns and not (old.having("skipped") and new.times_ns)
-    if new.having("failed"):
-        status, still = (
-            "failed",
-            bool(old and old.having("failed") and not (old.times_ns and not new.times_ns)),
-        )
-    elif new.having("skipped") and could_run:
-        status, still = "skipped", False
-    elif new.timer_fault and old and not old.timer_fault:
+    if new.timer_fault and old and not old.timer_fault:
         return RowComparison(new.name, "broken", 1, f"the device's timer is now wrong: {new.timer_fault}")
-    else:
+    if not (new.having("failed") or (new.having("skipped") and could_run)):
         return None
+    status = "failed" if new.having("failed") else "skipped"
+    # A row that failed now and then, and now never passes, is news.
+    still = bool(old and old.status == status == "failed" and (new.times_ns or not old.times_ns))
     holding = [process for process in processes if new.name in process.rows]
     found = [process for process in holding if process.rows[new.name].status == status]
     share = f" in {len(found)} of {len(holding)} processes" if len(found) < len(holding) else ""

@@ -57,7 +57,8 @@ class RowSummary:
 
     @property
     def timer_fault(self) -> str:
-        return max(row.timer_fault for row in self.rows)
+        """Of most processes, since a busy host can make the two clocks disagree in one."""
+        return sorted(row.timer_fault for row in self.rows)[(len(self.rows) - 1) // 2]
 
     @property
     def digest(self) -> str | None:

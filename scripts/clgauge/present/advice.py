@@ -14,6 +14,7 @@ from clgauge.results.reproduce import flags_for
 from clgauge.results.setups import Setup, grouped
 
 _FEWEST_ROUNDS, _MOST_ROUNDS = 10, 200
+_WIDEST_USEFUL_BOUND = 1.6  # A wider tolerance would gate next to nothing.
 
 
 class Advice(NamedTuple):
@@ -28,7 +29,7 @@ def advice(comparison: Comparison) -> list[Advice]:
     undecided = [row for row in comparison.rows if row.exit_code == 3]
     found = [*_for_objections(comparison), *_for_rows(comparison, undecided)]
     bounds = [row.at_most for row in undecided if row.at_most and row.doubt in ("noise", "drift")]
-    if bounds:
+    if bounds and max(bounds) < _WIDEST_USEFUL_BOUND:
         found.append(
             Advice(f"If what is shown already is enough, pass --tolerance {percent_over(max(bounds))}.")
         )
