@@ -104,18 +104,10 @@ def test_a_filter_spares_the_other_rows_their_measuring(ab, tmp_path):
     assert list(rows_of(done)) == list(statuses(tmp_path / "out")) == [STEADY_ROW]
 
 
-def test_a_row_that_one_side_cannot_time_gets_no_further_round(ab, tmp_path):
-    rows = ["--benchmark_filter=^(compute/fp64|launch/start_to_end)/", *BRIEF]
+def test_a_row_that_fails_on_both_sides_gets_no_further_round(ab):
+    done = ab("--budget=200", env=faulty("crash"))
 
-    ab(
-        "--budget=200",
-        "--old-env=CLFAULT=crash",
-        "--old-env=CLFAULT_KERNEL=empty",
-        "--new-env=CLFAULT=hide_fp64",
-        rows=rows,
-    )
-
-    assert {process.context["clgauge.round"] for process in read_results(tmp_path / "out")} == {1}
+    assert (done.returncode, "round 1" in done.stderr, "round 2" in done.stderr) == (1, True, False)
 
 
 def test_a_crash_at_exit_keeps_the_rows_and_fails_the_gate(ab, wrapped_bench):

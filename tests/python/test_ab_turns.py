@@ -100,7 +100,7 @@ def unclear(name, width, exit_code=0):
 
 
 def comparison_of(rows):
-    return SimpleNamespace(rows=rows, unclear_rows=[row.name for row in rows], gate=Gate())
+    return SimpleNamespace(rows=rows, gate=Gate())
 
 
 def rounds_given(rows, cost, rounds=200):

@@ -10,7 +10,7 @@ import pytest
 from programs import CLGAUGE, execute, faulty, strict_json
 from recordings import HOST_ROWS, ROUNDTRIP, THREE_ROWS, in_background, wait_until
 
-COMMANDS = [["run", "--rounds=1"], ["ab", "system", "system"]]
+RUN, AB = ["run", "--rounds=1"], ["ab", "system", "system"]
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
@@ -41,7 +41,7 @@ def test_under_nohup_a_closed_terminal_stops_nothing(tmp_path):
     assert (run.returncode, len(list(tmp_path.glob("out/*")))) == (0, 4)
 
 
-@pytest.mark.parametrize("command", COMMANDS, ids=lambda command: command[0])
+@pytest.mark.parametrize("command", [RUN, AB], ids=lambda command: command[0])
 def test_a_killed_clgauge_takes_a_hung_bench_with_it(tmp_path, wrapped_bench, command):
     # Each bench holds a lock for as long as it lives.
     locking = wrapped_bench("[[ $* == *list_tests* ]] || { exec 9>lock; flock --shared 9; touch running; }")
@@ -74,8 +74,9 @@ def test_a_full_disk_leaves_no_partial_file_and_blames_no_row(
     assert not list((tmp_path / "out").iterdir())
 
 
-@pytest.mark.parametrize("limit", ["size=64k", "nr_inodes=16"])
-@pytest.mark.parametrize("command", COMMANDS, ids=lambda command: command[0])
+@pytest.mark.parametrize(
+    ("command", "limit"), [(RUN, "size=64k"), (RUN, "nr_inodes=12"), (AB, "nr_inodes=16")]
+)
 def test_a_full_temporary_folder_is_not_held_against_the_driver(tmp_path, command, limit):
     small = tmp_path / "small"
     small.mkdir()

@@ -75,7 +75,7 @@ def _gaps(setups: Sequence[Setup]) -> Iterator[Change]:
             )
             verdict: Verdict = "broken" if name == EXIT_ROW else "missing"
             reason = (
-                "bench failed after its last row" if name == EXIT_ROW else "selected, but not in the results"
+                "bench failed outside any row" if name == EXIT_ROW else "selected, but not in the results"
             )
             yield Change(
                 name, verdict, setups[index].label, setups[index - 1].label, undone_in=end, reason=reason

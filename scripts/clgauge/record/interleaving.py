@@ -63,8 +63,8 @@ class Interleaving:
         """Has fewer pairs when time runs out, and for dear rows."""
         memory = min(int(side.first_context["opencl.global_memory_bytes"]) for side in self._sides)
         for most in range(max(min(memory // _DEVICE_BYTES_A_PAIR, _MOST_PAIRS), _FIRST_PAIRS), 0, -1):
-            pairs = {row: min(self._affordable_pairs(row), most) for row in self._row_costs}
-            costs = {row: 2 * pairs[row] * cost for row, cost in self._row_costs.items()}
+            pairs = {row: min(self._affordable_pairs(row), most) for row in comparison.unclear_rows}
+            costs = {row: 2 * pairs[row] * self._row_costs[row] for row in pairs}
             overhead = 2 * most * self._start_cost + judging_seconds
             seconds = max(min(self._budget / _ROUNDS_IN_BUDGET, _LONGEST_ROUND_SECONDS), 4 * overhead)
             left = self._deadline - time.monotonic() - overhead
@@ -111,7 +111,5 @@ class Interleaving:
     def _measure(self, row: str, members: Sequence[Member], pace: Pace) -> None:
         self._display.begin_row(row)
         self._row_costs[row] = RowTurns(row, pace).measure(members)
-        if not all(side.can_time(row) for side in self._sides):
-            del self._row_costs[row]  # so it is never planned again
         self._processes[row] += len(members)
         self._display.end_row()

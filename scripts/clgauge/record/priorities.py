@@ -20,9 +20,8 @@ def next_rows(
     seconds: float,
     at_most: float,
 ) -> list[str]:
-    """For about `seconds`. `processes` counts those that a row has had, and `costs` are of one more round."""
-    unsettled = costs.keys() & comparison.unclear_rows
-    rows = [row for row in comparison.rows if row.name in unsettled]
+    """For about `seconds`. `costs` has what one more round of each unsettled row would take."""
+    rows = [row for row in comparison.rows if row.name in costs]
     # The gate needs every one of these, however dear.
     blocking = [row.name for row in rows if row.exit_code == 3]
     blocking.sort(key=lambda name: (processes[name], costs[name]))

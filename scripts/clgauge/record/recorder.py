@@ -32,7 +32,6 @@ class Recorder:
         self.display = display
         self.processes: list[Process] = []
         self.failed_rows: set[str] = set()
-        self._skipped_rows: set[str] = set()
         self.first_context: dict[str, Any] = {}  # of the first process that opened the device
         self.round = 0
         self._driver = driver
@@ -42,9 +41,6 @@ class Recorder:
         """Leaves out those that this driver lacks or has failed."""
         runnable = set(self.rows) - self.failed_rows
         return [row for row in rows if row in runnable]
-
-    def can_time(self, row: str) -> bool:
-        return bool(self.runnable([row])) and row not in self._skipped_rows
 
     def confirm_setup(self, start: Mapping[str, Any]) -> None:
         """Takes a process's `start` event."""
@@ -67,8 +63,6 @@ class Recorder:
 
     def note(self, entry: Entry) -> None:
         """Takes each row's entry as soon as it is known."""
-        if entry.get("skipped"):
-            self._skipped_rows.add(entry["run_name"])
         if entry.get("error_occurred") and entry["run_name"] not in self.failed_rows:
             self.failed_rows.add(entry["run_name"])
             self.display.say(f"failed: {entry['run_name']}: {entry['error_message']}")
