@@ -34,7 +34,7 @@ def test_a_pass_says_what_was_shown_and_names_the_least_certain_row(compare):
 )
 def test_rows_that_moved_together_are_one_finding(compare, moved, cause):
     done = compare(SUITE, SUITE | scaled(moved, 1.5))
-    assert f"({cause}" in done.stdout.splitlines()[0]
+    assert f"(likely cause: {cause}" in done.stdout.splitlines()[0]
     assert (done.prose.count("Likely cause"), done.stdout.count("--benchmark_filter")) == (1, 3)
 
     [finding] = compare(SUITE, SUITE | scaled(moved, 1.5), "--format=json").json["findings"]

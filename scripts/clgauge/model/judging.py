@@ -21,7 +21,7 @@ _MODES_APART = math.log(1.3)
 _GROWN = {
     "mean": "stalls or slow processes raised the mean",
     "cpu_time": "processor time grew",
-    "host_memory_bytes": "host memory grew",
+    "host_memory_bytes": "host memory grew, counted from 512 KiB",
     "instructions": "instructions grew",
 }
 

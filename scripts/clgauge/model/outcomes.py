@@ -29,7 +29,7 @@ def outcome(name: str, old: Side, new: Side) -> RowComparison | None:
             return RowComparison(name, "missing", 1, "selected, but not in the results")
         if name == EXIT_ROW:
             return RowComparison(name, "fixed")
-        return RowComparison(name, "missing", 3, "not measured")
+        return RowComparison(name, "missing", 3)
     if breakage := _breakage(before, after, new.processes):
         return breakage
     if before is None:

@@ -83,7 +83,8 @@ def _failed(comparison: Comparison, rows: Sequence[RowComparison]) -> str:
     found = ", ".join(f"{number} {words}" for words, number in Counter(map(wording, rows)).items())
     causes = "; ".join(each.cause for each in movements(comparison.rows) if each.rows[0].exit_code == 1)
     parts = [
-        found and f"of {counted(len(comparison.rows), 'row')}, {found}{causes and f' ({causes})'}",
+        found
+        and f"of {counted(len(comparison.rows), 'row')}, {found}{causes and f' (likely cause: {causes})'}",
         *(objection(comparison, which) for which in comparison.objections),
     ]
     verdict = "Cannot tell" if comparison.exit_code == 3 else "Regression" if rows else "Fail"
@@ -170,7 +171,7 @@ def _drift_notes(comparison: Comparison) -> Iterator[str]:
         return
     if comparison.host_ratio:
         yield (
-            f"Changes are adjusted for the host, whose canaries took {format_change(comparison.host_ratio)}. "
+            f"Changes are adjusted for canaries that moved by {format_change(comparison.host_ratio)}. "
             "The old and new times are as measured."
         )
     else:
