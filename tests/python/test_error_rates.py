@@ -163,6 +163,23 @@ def test_a_host_that_gets_busier_or_quieter_neither_makes_a_regression_nor_hides
     assert found.total() <= 1
 
 
+def test_a_host_with_slower_memory_is_not_blamed_on_the_driver(rng):
+    """The memory's speed is steady inside a process, so no turn shows that these rows follow it."""
+
+    def side(name, memory, factors=1):
+        found = processes(noisy(rng, 1000 * TIMES * factors, 0.02, 5), NAMES)
+        for process in found:
+            process.context |= {"clgauge.canaries": ["library", "memory"], "opencl.device_id": name}
+            latency = memory * rng.lognormal(0, 0.1)
+            for row in process.rows.values():
+                row.time_ns *= latency
+                turns = [row.time_ns, 4e3, 4e3 * latency] * rng.lognormal(0, 0.02, (3, 3))
+                row.turns = turns.astype(np.float32).tobytes()
+        return found
+
+    assert slower(compare(side("a", 1), side("b", 2.2, first_slowed(4)))) == {NAMES[0]}
+
+
 def test_canaries_of_another_revision_adjust_nothing(rng):
     old, new = shared(rng, "a", busy=0.2), shared(rng, "b", busy=0.2, clock=1.3)
     assert compare(old, new).host_ratio == pytest.approx(1.3, 0.05)

@@ -1,12 +1,12 @@
 """Taking the host's speed out of each time, by the canaries that ran beside its turns."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from clgauge.model import stats
-from clgauge.model.stats import Array, Labels
+from clgauge.model.stats import Array, Groups, Labels
 from clgauge.results.reading import Process
 
 # This canary is ordinary code, as a driver's is. A row that is all host follows it with about this slope.
@@ -16,6 +16,9 @@ _LEADING_DOUBT, _OTHERS_DOUBT, _LEAST_DOUBT = 0.3, 0.1, 0.05
 # Slopes between hosts differ from those between turns: by this much for a row that is all host, and by
 # this share of themselves.
 _SLOPE_ERROR, _SLOPE_ERROR_SHARE = 0.13, 0.25
+# A long row may follow the memory's speed in full. That hardly changes inside a process, so turns cannot
+# show the slope: it has a prior of its own, which the processes of each run update.
+_MEMORY_CANARY, _MEMORY_SLOPE, _MEMORY_DOUBT, _LEAST_MEMORY_DOUBT = "memory", 0.4, 0.45, 0.25
 _WILDEST_TURN = 0.6  # from its process's median
 
 
@@ -27,7 +30,11 @@ class Adjustment:
     levels: Array  # by process, row and canary: how much longer than usual the canary took
     slopes: Array  # by row and canary
     covariance: Array  # of each row's slopes
-    leading: int  # the position of the leading canary
+    names: list[str]  # of the canaries
+
+    @property
+    def leading(self) -> int:
+        return self.names.index(_LEADING_CANARY)
 
     @property
     def host(self) -> Array:
@@ -70,7 +77,24 @@ def adjustment(
         low, high = np.fmin.reduce(times), np.fmax.reduce(times)
         unseen = raw[line, rows] - np.clip(raw[line, rows], low - (high - low) / 2, high + (high - low) / 2)
         adjusted[line, rows] = stats.typical(times - host) + unseen
-    return Adjustment(adjusted, levels[..., 1:] - usual, slopes, covariance, leading)
+    return Adjustment(adjusted, levels[..., 1:] - usual, slopes, covariance, canaries)
+
+
+def with_memory(found: Adjustment, runs: Labels, share: Array) -> Adjustment:
+    """Adds the slope on the memory canary between processes. `share` is 1 for a long row on the host."""
+    if _MEMORY_CANARY not in found.names:
+        return found
+    memory, groups = found.names.index(_MEMORY_CANARY), Groups(runs)
+    level = found.levels[..., memory].astype(float)
+    x, y = (each - groups.mean(each)[groups.of_line] for each in (level, found.times))
+    freedom = np.maximum(groups.count(y) - 1, 0).sum(axis=0)
+    noise = np.fmax(stats.divide(np.nansum(y**2, axis=0), freedom), 1e-8)
+    variance = 1 / (np.nansum(x**2, axis=0) / noise + _MEMORY_DOUBT**-2)
+    slope = share * variance * (np.nansum(x * y, axis=0) / noise + _MEMORY_SLOPE / _MEMORY_DOUBT**2)
+    slopes, covariance = found.slopes.copy(), found.covariance.copy()
+    slopes[:, memory] += slope
+    covariance[:, memory, memory] += share**2 * (variance + _LEAST_MEMORY_DOUBT**2)
+    return replace(found, times=found.times - slope * level, slopes=slopes, covariance=covariance)
 
 
 def _turns(

@@ -26,7 +26,7 @@ class Level(NamedTuple):
 RUN     = Level(0,    8,       0.001,   0.001, 0.001,    0.25)
 BOOT    = Level(1,    8,       0.003,   0.049, 0.010,    0)
 MACHINE = Level(2,    12,      0,       0.095, 0.043,    0)
-CARD    = Level(2,    3,       0.008,   0,     0,        0)
+CARD    = Level(2,    3,       0.010,   0,     0,        0)
 # fmt: on
 LEVELS = (RUN, BOOT, MACHINE, CARD)
 

@@ -76,6 +76,7 @@ def adjusted_table(processes: Sequence[Process], names: Sequence[str] | None = N
     table = raw_table(processes, names)
     if not (found := canaries.adjustment(processes, table.columns, table.raw, table.exposure)):
         return table
+    found = canaries.with_memory(found, table.units[:, 0], (table.kinds != Kind.SHORT) * table.exposure)
     # A row is adjusted in all processes or in none.
     adjusted = stats.count(found.times) == stats.count(table.raw)
     # Whatever its slopes, a row may wait on what no canary shows, such as a disk or a bus.

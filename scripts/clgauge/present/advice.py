@@ -13,7 +13,7 @@ from clgauge.results.names import family
 from clgauge.results.reproduce import flags_for
 from clgauge.results.setups import Setup, grouped
 
-_FEWEST_ROUNDS, _MOST_ROUNDS = 10, 200
+_FEWEST_ROUNDS, _MOST_ROUNDS = 10, 30
 _WIDEST_USEFUL_BOUND = 1.6  # A wider tolerance would gate next to nothing.
 
 
@@ -87,6 +87,8 @@ def _more_processes(comparison: Comparison, rows: Sequence[RowComparison]) -> Ad
         sentence = (
             "To settle it, add processes of these rows under each driver, or under the one that you have."
         )
+        if rounds == _MOST_ROUNDS:
+            sentence += " Some are so noisy that a wider tolerance for them, in a policy, may serve better."
         return Advice(sentence, commands)
     return Advice(
         f"To settle it, run the program {rounds} times under each driver, each time with a --benchmark_out "

@@ -98,6 +98,7 @@ def _timed_row(name: str, time_ns: float, entry: Entry, keep_fields: bool) -> Ro
         p99_ns=_duration(entry.get("p99_ns")),
         digest=as_text(entry.get("digest")) or None,
         unstable=bool(entry.get("unstable")),
+        trials=_amount(entry.get("iterations")),
         mean_ns=_duration(entry.get("mean_ns")),
         cpu_ns=cpu_time and cpu_time * _unit_ns(entry),
         memory_bytes=_amount(entry.get("host_memory_bytes")),

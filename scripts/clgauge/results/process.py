@@ -26,6 +26,7 @@ class Row:
     p99_ns: float | None = None
     digest: str | None = None
     unstable: bool = False
+    trials: float | None = None
     mean_ns: float | None = None
     cpu_ns: float | None = None
     memory_bytes: float | None = None
