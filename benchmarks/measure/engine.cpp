@@ -45,6 +45,8 @@ void Engine::warm_up() {
 Turn Engine::take_turn() { return sampler_->take_turn(); }
 
 void Engine::resume() {
+  // Left alone, each process keeps its own placement among a CPU device's threads, and no lap cancels that.
+  if (info_.type == "cpu") os::move_to_first_core();
   if (may_fit_in_cache() && !row_->cold && !sampler_->has_dear_trials()) trials_->run(1);
 }
 

@@ -21,7 +21,8 @@ MemoryInUse memory_in_use();
 // Gives freed memory back to the system, and makes allocation behave as if no row had run before.
 void reset_allocator();
 
-// Moves this thread to the next of the cores that it may use, without pinning it there.
+// Move this thread to the first or the next of the cores that it may use, without pinning it there.
+void move_to_first_core();
 void move_to_next_core();
 
 // Makes the call, and counts this thread's instructions outside the kernel, up to `limit`. Gives nothing

@@ -23,6 +23,21 @@ void on_tick(int /*signal*/) {
   if (const auto* tick = current_tick.load()) (*tick)();
 }
 
+// Gives the core: the first allowed one from `core` on, going round.
+unsigned move_to_core_from(unsigned core) {
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof(allowed), &allowed) != 0) return core;
+  while (!CPU_ISSET(core % CPU_SETSIZE, &allowed)) ++core;
+  core %= CPU_SETSIZE;
+
+  cpu_set_t one;
+  CPU_ZERO(&one);
+  CPU_SET(core, &one);
+  sched_setaffinity(0, sizeof(one), &one);
+  sched_setaffinity(0, sizeof(allowed), &allowed);  // or the driver's new threads would inherit one core
+  return core;
+}
+
 }  // namespace
 
 double processor_ns() { return 1e9 * static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
@@ -43,19 +58,11 @@ void reset_allocator() {
   malloc_trim(0);
 }
 
+void move_to_first_core() { move_to_core_from(0); }
+
 void move_to_next_core() {
   static unsigned core = std::random_device()() % std::max(std::thread::hardware_concurrency(), 1U);
-  cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof(allowed), &allowed) != 0) return;
-  do {
-    core = (core + 1) % CPU_SETSIZE;
-  } while (!CPU_ISSET(core, &allowed));
-
-  cpu_set_t next;
-  CPU_ZERO(&next);
-  CPU_SET(core, &next);
-  sched_setaffinity(0, sizeof(next), &next);
-  sched_setaffinity(0, sizeof(allowed), &allowed);  // or the driver's new threads would inherit one core
+  core = move_to_core_from(core + 1);
 }
 
 Ticker::Ticker(double seconds, std::function<void()> tick) : tick_(std::move(tick)) {
