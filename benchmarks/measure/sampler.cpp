@@ -12,7 +12,6 @@ namespace {
 
 // Shorter than the tens of milliseconds for which a shared host keeps one state.
 constexpr double turn_seconds = 2e-3;
-constexpr double one_trial = 0;
 // The untimed start of a turn, in which short trials win back the caches from canaries, checks and
 // neighbours.
 constexpr double lead_in_share = 0.2;
@@ -43,7 +42,7 @@ bool Sampler::has_dear_trials() const {
 bool Sampler::has_short_trials() const { return trial_seconds_ < turn_seconds / 2; }
 
 void Sampler::warm_up() {
-  with_check([&] { time_turn(one_trial); });
+  time_checked_trial();
   const bool is_dry_run = budget_.trials == 1 && budget_.seconds + budget_.min_warm_up_seconds == 0;
   if (has_dear_trials() || is_dry_run) {
     stopping_.spend(0, times_,
@@ -76,10 +75,10 @@ void Sampler::run_until_settled() {
 Turn Sampler::take_turn() {
   const bool may_be_last = times_.size() + 1 == stopping_.least_trials();
   if (has_dear_trials() && (may_be_last || can_afford_check())) {
-    with_check([&] { time_turn(one_trial); });
+    time_checked_trial();
   } else {
     if (can_afford_check()) check_untimed();
-    time_turn(turn_seconds);
+    processor_ns_ += run_between_canaries(turn_seconds, times_);
   }
   // One stall must not use up the budget of thousands of short trials.
   const double seconds =
@@ -97,7 +96,10 @@ void Sampler::take_all_turns(bool visits_cores) {
   for (const Stopwatch visits; visits.seconds() < seconds_of_visits;) visit_next_core();
 }
 
-void Sampler::time_turn(double seconds) { processor_ns_ += run_between_canaries(seconds, times_); }
+void Sampler::time_checked_trial() {
+  with_check([&] { run_between_canaries(/*seconds=*/0, times_); });
+  processor_ns_ += trials_.checked_processor_ns();
+}
 
 // One core's luck lasts for a whole row, so turns on many cores compare far better with another run's. But a
 // core that was just woken is slower, and these trials must not make the row's own figures.

@@ -21,6 +21,9 @@ class Trials {
   // A checked trial runs between these two.
   virtual void poison() = 0;
   virtual void check() = 0;
+
+  // Of the last checked trial's timed part alone, since it may do far more around that than other trials do.
+  [[nodiscard]] virtual double checked_processor_ns() const = 0;
 };
 
 // Call warm_up(), then take_turn() as often as you like and with any pauses, then finish().
@@ -44,7 +47,7 @@ class Sampler {
  private:
   void run_until_settled();
   [[nodiscard]] bool has_short_trials() const;
-  void time_turn(double seconds);
+  void time_checked_trial();
   void visit_next_core();
   double run_between_canaries(double seconds, std::vector<double>& times);
   void forget_turns();

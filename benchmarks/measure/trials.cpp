@@ -71,6 +71,7 @@ double WorkloadTrials::run(unsigned batch) {
 double WorkloadTrials::run_on_wall_clock(unsigned batch) {
   const Ending ending = row_->is_host() ? Ending::on_return : row_->variant->ending;
   begin_trial();
+  const double processor_start_ns = state_.is_checked ? os::processor_ns() : 0;  // too dear for every trial
   const Stopwatch wall;
   while (state_.submitted < batch) {
     ++state_.submitted;
@@ -81,6 +82,7 @@ double WorkloadTrials::run_on_wall_clock(unsigned batch) {
   }
   if (ending == Ending::after_wait) workload_->wait();
   const double nanoseconds = wall.nanoseconds();
+  if (state_.is_checked) checked_processor_ns_ = os::processor_ns() - processor_start_ns;
   end_trial();
   return nanoseconds;
 }

@@ -25,6 +25,7 @@ class WorkloadTrials : public Trials {
   double run(unsigned batch) override;
   void poison() override;
   void check() override { workload_->check(); }
+  [[nodiscard]] double checked_processor_ns() const override { return checked_processor_ns_; }
 
   // Of submit(), where the platform can count them.
   std::optional<std::uint64_t> count_instructions();
@@ -44,7 +45,7 @@ class WorkloadTrials : public Trials {
   Device* device_ = nullptr;
   TrialState state_;
   std::unique_ptr<Workload> workload_;
-  double first_wall_ns_ = 0;
+  double first_wall_ns_ = 0, checked_processor_ns_ = 0;
   bool is_poisoned_ = false;
 
   const DeviceClock* clock_ = nullptr;  // while its timestamps time the row

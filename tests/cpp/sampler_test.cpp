@@ -23,6 +23,7 @@ class Scripted : public Trials {
 
   double run(unsigned /*batch*/) override { return time_of(++trials_); }
   void poison() override { poisoned_at_ = trials_; }
+  [[nodiscard]] double checked_processor_ns() const override { return 0; }
   void check() override {
     ++checks;
     EXPECT_EQ(trials_, poisoned_at_ + 1);

@@ -52,6 +52,12 @@ def test_processor_time_holds_a_thread_of_the_driver(bench):
     assert busy["cpu_time"] / busy["min_ns"] > 1.3 * plain["cpu_time"] / plain["mean_ns"]
 
 
+def test_processor_time_leaves_out_the_copy_that_only_a_check_needs(bench):
+    rows = bench(only("transfer/(map|read_mapped)"), "--sizes=32Mi", "--benchmark_dry_run").rows
+    mapping, copying = (entry["cpu_time"] for entry in rows.values())
+    assert mapping < copying / 2
+
+
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="counted on x86-64 alone")
 def test_instructions_are_counted_for_calls_that_do_not_block(bench):
     calls = ["launch/enqueue/wall", "transfer/enqueue_write/wall"]
