@@ -14,6 +14,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
 
 include(cmake/Engine.cmake)
+add_subdirectory(benchmarks/families/compiler)
 
 # Rows run in this order. An object library, because nothing refers to a family: each registers itself.
 add_library(families OBJECT
@@ -30,8 +31,9 @@ add_library(families OBJECT
   benchmarks/families/memory_access.cpp
   benchmarks/families/memory_latency.cpp
   benchmarks/families/compute.cpp
+  benchmarks/families/compiler/rows.cpp
 )
-target_link_libraries(families PUBLIC engine)
+target_link_libraries(families PUBLIC engine generated_kernels)
 target_precompile_headers(families REUSE_FROM engine)
 
 file(GLOB program_sources CONFIGURE_DEPENDS benchmarks/replay/*.cpp benchmarks/frontend/*.cpp)
