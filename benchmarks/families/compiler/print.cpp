@@ -116,8 +116,7 @@ class Printer {
   std::string applied(const Expression& expression) {
     const std::string op(expression.op->name);
     if (expression.op->form == Operator::Form::call) return op + "(" + listed(expression.operands) + ")";
-    const std::string text =
-        enclosed(expression.operands[0]) + " " + op + " " + enclosed(expression.operands[1]);
+    std::string text = enclosed(expression.operands[0]) + " " + op + " " + enclosed(expression.operands[1]);
     if (expression.type.lanes > 1 || expression.type.bits >= 32) return text;
     // Narrow scalars are promoted to int, which the product of two ushorts can overflow.
     return "(" + name(expression.type) + ")(" + (expression.type == Type{16} && op == "*" ? "1u * " : "") +

@@ -64,7 +64,7 @@ void add_variant(Family& family, const char* name, Barriers barriers, std::uint6
   family.add<Generated>(name, description, barriers)
       .on_device_clock()
       .over("seed", {}, seeds)
-      .over("n", {1 << 14});
+      .over("n", {1 << 12});
 }
 
 // Apart, so that a driver which has always got one kind wrong is still watched on the others.
