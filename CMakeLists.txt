@@ -15,6 +15,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
 
 include(cmake/Engine.cmake)
 add_subdirectory(benchmarks/families/compiler)
+add_subdirectory(benchmarks/families/builtin)
 
 # Rows run in this order. An object library, because nothing refers to a family: each registers itself.
 add_library(families OBJECT
@@ -32,8 +33,11 @@ add_library(families OBJECT
   benchmarks/families/memory_latency.cpp
   benchmarks/families/compute.cpp
   benchmarks/families/compiler/rows.cpp
+  benchmarks/families/builtin/checks.cpp
+  benchmarks/families/builtin/atomics.cpp
+  benchmarks/families/builtin/timed.cpp
 )
-target_link_libraries(families PUBLIC engine generated_kernels)
+target_link_libraries(families PUBLIC engine generated_kernels builtin_functions)
 target_precompile_headers(families REUSE_FROM engine)
 
 file(GLOB program_sources CONFIGURE_DEPENDS benchmarks/replay/*.cpp benchmarks/frontend/*.cpp)

@@ -20,4 +20,5 @@ tidy engine benchmarks/{support,platform/linux,opencl,measure,replay}/*.cpp &
 tidy families benchmarks/{families,frontend}/*.cpp benchmarks/peers/bare_launch.cpp tests/cpp/*.cpp
 tidy compiler benchmarks/families/compiler/*.cpp
 tidy driver tests/fault_driver/*.cpp
+tidy builtin benchmarks/families/builtin/*.cpp
 wait $!

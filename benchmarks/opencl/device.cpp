@@ -51,10 +51,15 @@ std::string Device::shape_options(unsigned width) const {
 }
 
 cl::Kernel Device::kernel(const std::string& file, const std::string& name, const std::string& options) {
-  const std::string key = file + " " + options;
+  return kernel_from_source(kernel_source(file), name, options);
+}
+
+cl::Kernel Device::kernel_from_source(const std::string& source, const std::string& name,
+                                      const std::string& options) {
+  const std::string key = options + "\n" + source;
   programs_.insert(earlier_programs_.extract(key));
   cl::Program& program = programs_[key];
-  if (program() == nullptr) program = build_source(context_, kernel_source(file), options);
+  if (program() == nullptr) program = build_source(context_, source, options);
   return {program, name.c_str()};
 }
 

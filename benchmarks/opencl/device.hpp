@@ -57,6 +57,10 @@ class Device {
   // A new kernel object from a file of kernels/. Its program is built unless it is still loaded.
   cl::Kernel kernel(const std::string& file, const std::string& name, const std::string& options = "");
 
+  // The same, for code that the host has written.
+  cl::Kernel kernel_from_source(const std::string& source, const std::string& name,
+                                const std::string& options);
+
   // Each loaded program slows NVIDIA's commands, so a row is timed with only those that it asked for.
   void begin_row();
   void release_earlier_programs() { earlier_programs_.clear(); }

@@ -30,6 +30,9 @@ cl_program create_from_source(cl_context context, cl_uint count, const char** te
   for (cl_uint i = 0; i < count; ++i) {
     source.append(texts[i], lengths != nullptr && lengths[i] != 0 ? lengths[i] : std::strlen(texts[i]));
   }
+  if (settings.fault == Fault::rewrite) {
+    source = std::regex_replace(source, std::regex(settings.pattern), settings.replacement);
+  }
   return program_of(context, settings.fault == Fault::drop_group ? with_idle_first_group(source) : source,
                     status);
 }

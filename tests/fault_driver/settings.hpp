@@ -25,6 +25,7 @@ enum class Fault {
   clutter,
   reverse_event,
   drop_group,
+  rewrite,
   short_transfer,
   hang_build,
   empty_spirv,
@@ -73,6 +74,7 @@ inline Fault fault_named(const std::string& name) {
                                             {"clutter", Fault::clutter},
                                             {"reverse_event", Fault::reverse_event},
                                             {"drop_group", Fault::drop_group},
+                                            {"rewrite", Fault::rewrite},
                                             {"short_transfer", Fault::short_transfer},
                                             {"hang_build", Fault::hang_build},
                                             {"empty_spirv", Fault::empty_spirv},
@@ -109,6 +111,7 @@ struct Settings {
   std::string real_library = variable("CLFAULT_REAL");
   Fault fault = fault_named(variable("CLFAULT"));
   std::string kernel = variable("CLFAULT_KERNEL");
+  std::string pattern = variable("CLFAULT_PATTERN"), replacement = variable("CLFAULT_REPLACEMENT");
   std::uint64_t after = number("CLFAULT_AFTER", 0);
   std::uint64_t first = number("CLFAULT_FIRST", unlimited);
   std::uint64_t every = number("CLFAULT_EVERY", 1);
