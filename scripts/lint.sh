@@ -16,9 +16,11 @@ tidy() {
   clang-tidy --quiet "$unit" -- -std=c++20 -Wall -Wextra -I. -Ibenchmarks -DCLGAUGE_VERSION='""' \
     -DCLGAUGE_ONE_ITERATION='""' -DCL_TARGET_OPENCL_VERSION=300 -DCL_USE_DEPRECATED_OPENCL_1_2_APIS
 }
-tidy engine benchmarks/{support,platform/linux,opencl,measure,replay}/*.cpp &
+{
+  tidy engine benchmarks/{support,platform/linux,opencl,measure,replay}/*.cpp
+  tidy compiler benchmarks/families/compiler/*.cpp
+  tidy driver tests/fault_driver/*.cpp
+} &
 tidy families benchmarks/{families,frontend}/*.cpp benchmarks/peers/bare_launch.cpp tests/cpp/*.cpp
-tidy compiler benchmarks/families/compiler/*.cpp
-tidy driver tests/fault_driver/*.cpp
 tidy builtin benchmarks/families/builtin/*.cpp
 wait $!

@@ -18,4 +18,4 @@ build_target all -DCLGAUGE_TESTS=ON
 scripts/lint.sh
 tests/install/check.sh "$build"
 "$build/unit_tests" --gtest_brief=1
-"${cluster[@]}" "$venv/bin/pytest" -q
+"${cluster[@]}" "$venv/bin/pytest" -q --numprocesses=2 --dist=loadfile
