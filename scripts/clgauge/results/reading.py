@@ -5,9 +5,11 @@ import json
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
+
+import orjson
 
 from clgauge.errors import InputError
 from clgauge.results.entries import Entry, read_rows
@@ -111,7 +113,9 @@ def _parse(path: Path) -> dict[str, Any]:
 
 
 def _load_json(data: bytes) -> Any:
-    # Not strict, because Google Benchmark leaves control characters unescaped.
+    with suppress(orjson.JSONDecodeError):
+        return orjson.loads(data)  # five times as quick, for what is strictly JSON
+    # Google Benchmark writes NaN, and leaves control characters unescaped.
     try:
         return json.loads(data, strict=False)
     except json.JSONDecodeError as error:
