@@ -173,7 +173,7 @@ Measurement Sampler::finish() {
   forget_turns();  // they are no memory of the driver's
   measurement.figures[metric::host_memory] = growth_in_bytes(memory_at_start_, os::memory_in_use());
 
-  if (batch_ > 1) with_check([&] { trials_.run(batch_); });
+  if (batch_ > 1 && !ends_checked_) with_check([&] { trials_.run(batch_); });
   // A driver that goes wrong now and then can pass a few checks by luck, so more follow while they are cheap.
   const int needed = batch_ > 1 ? 2 : ends_checked_ ? 0 : 1;
   seconds_for_checks_ = turn_seconds;

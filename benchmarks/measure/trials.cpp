@@ -50,7 +50,8 @@ std::optional<std::string> WorkloadTrials::fault_in_own_spans(const DeviceClock&
   const Stopwatch total;
   // In a long batch, so that even a short kernel's span is far more than the wait for it.
   const unsigned batch = batch_size() == 1 ? 1 : 4 * batch_size();
-  double wall_ns = batch == 1 ? first_wall_ns_ : run_on_wall_clock(batch);
+  const bool first_trial_will_do = batch == 1 || first_wall_ns_ > 10e6;
+  double wall_ns = first_trial_will_do ? first_wall_ns_ : run_on_wall_clock(batch);
   for (int tries = 1; !clock.accounts_for(state_.events, wall_ns); ++tries) {
     if (tries >= 50 || (tries >= 4 && total.seconds() > 1)) {
       return BothClocks{span_ns(state_.events), wall_ns}.disagreement();

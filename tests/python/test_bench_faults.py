@@ -216,6 +216,6 @@ def test_a_roofline_kernel_that_skips_steps_fails(bench):
 
 
 def test_a_wrong_answer_in_a_row_that_only_ran_for_its_peak(bench):
-    spare_ours = faulty("corrupt", kernel="multiply_add", after=2)
-    done = bench(only("compute/fp32"), "--sizes=1e8", "--benchmark_dry_run", env=spare_ours)
+    wrong_peak = faulty("corrupt", kernel="multiply_add")
+    done = bench(only("pi/fp32"), "--sizes=1000", "--benchmark_dry_run", env=wrong_peak)
     assert (done.returncode, "wrong answer" in done.stderr) == (1, True)

@@ -68,7 +68,8 @@ def test_another_mix_of_hosts_is_no_regression_and_no_pass(submit, whole_fleet):
     done = execute(*CLGAUGE, "compare", before, after, "--format=json")
 
     [row] = json.loads(done.stdout)["rows"]
-    assert (done.returncode, row["ratio"]) == (3, pytest.approx(1, rel=0.01))
+    # As measured: the fault driver's delay does not follow the host, for which the ratio is adjusted.
+    assert (done.returncode, row["new_ns"]) == (3, pytest.approx(row["old_ns"], rel=0.01))
 
 
 @pytest.mark.parametrize("request_", ["--gpus-per-task=1", "--gpus-per-node=2"])
