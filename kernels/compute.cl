@@ -1,11 +1,4 @@
 // Chains of multiply-adds in type T. The host picks the step, and works out where every chain must end.
-#ifdef cl_khr_fp16
-#pragma OPENCL EXTENSION cl_khr_fp16 : enable
-#endif
-#ifdef cl_khr_fp64
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
-#endif
-
 #if WIDTH == 1
 #define UNSIGNED(x) (uint)(x)  // a small scalar would become an int, and overflow
 #else

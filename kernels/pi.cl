@@ -1,8 +1,4 @@
 // Midpoint sums of 4 / (1 + x^2) in REAL, one for each work-group. RUN is the number of terms that share a division.
-#ifdef cl_khr_fp64
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
-#endif
-
 DEFINE_SUMS(REAL)
 
 REAL term(ulong i, REAL step) {

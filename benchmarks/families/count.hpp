@@ -15,7 +15,11 @@ inline constexpr auto value_at = [](std::uint64_t index) {
 
 class Problem : public Workload {
  protected:
-  void prepare() override { declare({.bytes = n() * sizeof(int), .working_set = n() * sizeof(int)}); }
+  void prepare() override {
+    allow_smaller_n();
+    declare({.bytes = n() * sizeof(int), .working_set = n() * sizeof(int)});
+  }
+
   void poison() override { answer_.reset(); }
 
   void check() override {

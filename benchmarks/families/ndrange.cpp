@@ -54,6 +54,7 @@ class OnDevice : public KernelWorkload<cl_ulong> {
 
  private:
   void prepare() override {
+    allow_smaller_n(1 << 15);
     const Extent extent = extent_of(n(), dimensions_);
     declare(work_of(n()));
     output_ = Array<cl_ulong>(device(), n());

@@ -35,7 +35,12 @@ inline double reference_sum(std::uint64_t begin, std::uint64_t end, std::uint64_
 class Problem : public Workload {
  protected:
   void prepare() override { declare_terms(false); }
-  void declare_terms(bool is_slow) { declare({.items = n(), .item_unit = "term", .is_slow = is_slow}); }
+
+  void declare_terms(bool is_slow) {
+    allow_smaller_n();
+    declare({.items = n(), .item_unit = "term", .is_slow = is_slow});
+  }
+
   [[nodiscard]] double step() const { return 1 / static_cast<double>(n()); }
   void poison() override { sum_ = std::nan(""); }
 

@@ -26,6 +26,7 @@ class OnDevice : public KernelWorkload<int> {
 class SingleItemGroups : public OnDevice {
   void prepare() override {
     if (n() >= std::uint64_t{1} << 31) throw Unsupported("few devices take 2^31 work-groups");
+    allow_smaller_n(1 << 10);
     Work work = work_of(n());
     work.is_slow = true;
     allocate(work, n());
@@ -35,13 +36,13 @@ class SingleItemGroups : public OnDevice {
 
 class Tuned : public OnDevice {
  protected:
-  virtual Work work() { return work_of(n()); }
   virtual cl::Kernel kernel() {
     return shaped_kernel("vector_add.cl", "add", device().natural_width(), store_option());
   }
 
   void prepare() override {
-    allocate(work(), n());
+    allow_smaller_n();
+    allocate(work_of(n()), n());
     const cl::Kernel add = kernel();
     launch_ = Tiles(device(), add, n(), device().natural_width(), 1).launch(add, a_, b_, output_);
   }
@@ -59,8 +60,8 @@ class FromSpirv : public Tuned {
 
 class WithTransfers : public Tuned {
   void prepare() override {
-    claim_host_memory(work().bytes * (info().shares_host_memory ? 2 : 1));
     Tuned::prepare();
+    claim_host_memory(work().bytes * (info().shares_host_memory ? 2 : 1));
     host_a_ = generated<int>(n(), a_at);
     host_b_ = generated<int>(n(), b_at);
     host_c_.resize(n());
@@ -85,6 +86,7 @@ class WithTransfers : public Tuned {
 
 class Boost : public OnDevice {
   void prepare() override {
+    allow_smaller_n();
     // Its work sizes pass through a float, which loses elements of a large array unless the size divides
     // evenly.
     const std::uint64_t granule = 128 * (info().type == "cpu" ? info().compute_units : 1);

@@ -128,7 +128,8 @@ void add_measurement_flags(CLI::App& app, Options& options) {
       ->check(CLI::Range(1, max_repetitions).description(""));
   app.add_flag("--benchmark_enable_random_interleaving", options.interleave, "Shuffle the repetitions");
   app.add_flag_callback(
-      "--benchmark_dry_run", [&] { budget = {.seconds = 0, .trials = 1}; }, "One checked trial a row");
+      "--benchmark_dry_run", [&] { budget = {.seconds = 0, .trials = 1, .has_warm_up = false}; },
+      "One checked trial a row");
 }
 
 void add_kernel_flags(CLI::App& app, Options& options) {

@@ -34,10 +34,18 @@ std::vector<Row> rows_named_in(const std::filesystem::path& file, const std::vec
   return named;
 }
 
+// A filter that takes everything, or that only excludes, names no row.
+bool names_rows(const std::string& filter) {
+  return !filter.empty() && filter != "." && filter != "all" && !filter.starts_with('-');
+}
+
 }  // namespace
 
 std::vector<Row> selected_rows(const std::deque<Family>& families, const Options& options) {
-  const std::vector<Row> all = expand(families, options.sweep);
+  Sweep sweep = options.sweep;
+  sweep.with_spares =
+      sweep.full || !sweep.sizes.empty() || !options.rows_file.empty() || names_rows(options.filter);
+  const std::vector<Row> all = expand(families, sweep);
   return filtered(options.rows_file.empty() ? all : rows_named_in(options.rows_file, all), options);
 }
 

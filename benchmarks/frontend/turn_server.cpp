@@ -38,7 +38,7 @@ class TurnServer {
 
   Json open() {
     engine_.open(*row_);
-    return {{"memory_share", engine_.memory_share()}};
+    return {{"memory_share", engine_.memory_share()}, {"check_only", row_->variant->is_check_only}};
   }
 
   Json warm_up() {

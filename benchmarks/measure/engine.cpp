@@ -24,6 +24,7 @@ void Engine::open(const Row& row) {
   Budget budget = budget_;
   budget.min_trials = std::max(budget.min_trials, row.variant->min_trials);
   if (row.variant->has_one_trial) budget.trials = 1;
+  if (row.variant->is_check_only) budget.has_warm_up = false;
   if (!row.is_host() && !device_) {
     open_device();
     budget.min_warm_up_seconds = std::max(budget.min_warm_up_seconds, device_warm_up_seconds_);
@@ -42,7 +43,11 @@ void Engine::warm_up() {
   sampler_->warm_up();
 }
 
-Turn Engine::take_turn() { return sampler_->take_turn(); }
+Turn Engine::take_turn() {
+  Turn turn = sampler_->take_turn();
+  turn.median_ns /= trials_->workload().portion_taken();
+  return turn;
+}
 
 void Engine::resume() {
   // Left alone, each process keeps its own placement among a CPU device's threads, and no lap cancels that.
@@ -63,6 +68,7 @@ Outcome Engine::close() {
     if (count) measurement.figures[metric::instructions] = static_cast<double>(*count);
   }
   add_rates_and_remarks(measurement);
+  scale_to_whole(measurement);
   release_row(/*has_failed=*/false);
   return {Outcome::Status::measured, "", measurement};
 }
@@ -107,6 +113,17 @@ void Engine::add_rates_and_remarks(Measurement& measurement) const {
   }
   if (trials_->batch_size() > 1) remarks["batch"] = std::uint64_t{trials_->batch_size()};
   if (const auto& fault = trials_->timer_fault()) remarks["timer_fault"] = *fault;
+  if (row_->variant->is_check_only) remarks["check_only"] = true;
+}
+
+void Engine::scale_to_whole(Measurement& measurement) const {
+  const double portion = trials_->workload().portion_taken();
+  if (portion == 1) return;
+  for (auto& [name, value] : measurement.figures) {
+    if (name.ends_with("_ns")) value /= portion;
+  }
+  for (Turn& turn : measurement.turns) turn.median_ns /= portion;
+  measurement.figures[metric::portion] = portion;
 }
 
 void Engine::release_row(bool has_failed) {

@@ -40,6 +40,7 @@ class Engine {
  private:
   [[nodiscard]] bool may_fit_in_cache() const;
   void add_rates_and_remarks(Measurement& measurement) const;
+  void scale_to_whole(Measurement& measurement) const;
   void release_row(bool has_failed);
 
   DeviceInfo info_;

@@ -61,6 +61,16 @@ Variant& Variant::once() {
   return *this;
 }
 
+Variant& Variant::check_only() {
+  is_check_only = true;
+  return once();
+}
+
+Variant& Variant::spare(std::string pattern) {
+  spare_pattern = std::move(pattern);
+  return *this;
+}
+
 Variant& Variant::over(std::string axis, Values defaults, Values full) {
   axes.push_back({std::move(axis), std::move(defaults), std::move(full)});
   return *this;
@@ -86,15 +96,21 @@ Family::Family(std::string name, int revision, const std::vector<std::string>& s
 }
 
 Values Family::sizes() const {
-  return {1 << 10, 1 << 16, 1 << 20, 1 << 24, device_.by_shape<std::uint64_t>(1 << 28, 1 << 26)};
+  return {1 << 10, 1 << 16, 1 << 20, fitting(1 << 24), fitting(device_.by_shape(1 << 28, 1 << 26))};
 }
 
 Values Family::all_sizes() const { return powers_of_two(10, device_.by_shape(28U, 26U), 2); }
 
 std::uint64_t Family::uncached_size() const {
   // Four times the cache, since it has as many bytes as this has elements.
-  return device_.by_shape<std::uint64_t>(
-      1 << 28, std::clamp<std::uint64_t>(std::bit_ceil(device_.cache_bytes), 1 << 25, 1 << 28));
+  return fitting(device_.by_shape<std::uint64_t>(
+      1 << 28, std::clamp<std::uint64_t>(std::bit_ceil(device_.cache_bytes), 1 << 25, 1 << 28)));
+}
+
+// Three such arrays leave half of the memory to the desktop. In a full card, ROCm silently uses the host's.
+std::uint64_t Family::fitting(std::uint64_t size) const {
+  const std::uint64_t bytes = std::min(device_.max_allocation_bytes, device_.memory_bytes / 2 / 3);
+  return std::min(size, std::bit_floor(bytes / sizeof(cl_uint)));
 }
 
 Registration::Registration(const char* family, int revision, std::initializer_list<const char*> kernel_files,

@@ -46,7 +46,8 @@ struct Variant {
   Ending ending = Ending::after_wait;
   std::optional<Stamps> stamps;
   std::size_t min_trials = 0;
-  bool has_one_trial = false;
+  bool has_one_trial = false, is_check_only = false;
+  std::optional<std::string> spare_pattern;
 
   Variant& on_device_clock();
   Variant& on_both_clocks();
@@ -59,6 +60,13 @@ struct Variant {
   // For a row that looks for what is rare, and for one that cannot be repeated.
   Variant& at_least(std::size_t trials);
   Variant& once();
+
+  // For a row that is there for its answer. Its one trial's time is never judged.
+  Variant& check_only();
+
+  // Rows whose names match this regular expression tell little that their neighbours do not. They run only
+  // under --full, or when the user names them.
+  Variant& spare(std::string pattern = "");
 
   // --full adds the values of `full`; --sizes replaces those of an axis named n.
   Variant& over(std::string axis, Values defaults, Values full = {});
@@ -100,6 +108,8 @@ class Family {
   [[nodiscard]] std::uint64_t uncached_size() const;
 
  private:
+  [[nodiscard]] std::uint64_t fitting(std::uint64_t size) const;
+
   std::string name_, revision_;
   DeviceInfo device_;
   std::deque<Variant> variants_;

@@ -21,6 +21,7 @@ constexpr const char* tail = "p99_ns";
 constexpr const char* processor = "cpu_ns";               // of all the process's threads
 constexpr const char* host_memory = "host_memory_bytes";  // gained since the first checked trial
 constexpr const char* instructions = "instructions";      // of a call that does not block
+constexpr const char* portion = "portion";  // of the work that was done, if not all. Times are for all of it
 constexpr const char* byte_rate = "bytes_per_second";
 constexpr const char* item_rate = "items_per_second";
 }  // namespace metric

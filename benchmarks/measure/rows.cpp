@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <regex>
 #include <set>
 
 namespace clgauge {
@@ -10,8 +11,10 @@ namespace {
 
 const char* name_of(Clock clock) { return clock == Clock::wall ? "wall" : "device"; }
 
+bool is_set_by_user(const Axis& axis, const Sweep& sweep) { return axis.name == "n" && !sweep.sizes.empty(); }
+
 std::set<std::uint64_t> values_of(const Axis& axis, const Sweep& sweep) {
-  if (axis.name == "n" && !sweep.sizes.empty()) return {sweep.sizes.begin(), sweep.sizes.end()};
+  if (is_set_by_user(axis, sweep)) return {sweep.sizes.begin(), sweep.sizes.end()};
   std::set<std::uint64_t> values(axis.defaults.begin(), axis.defaults.end());
   if (sweep.full) values.insert(axis.full.begin(), axis.full.end());
   return values;
@@ -24,6 +27,7 @@ std::vector<Row> along(const std::vector<Row>& rows, const Axis& axis, const Swe
       Row& row = product.emplace_back(stem);
       row.name += fmt::format("/{}:{}", axis.name, value);
       row.axes[axis.name] = value;
+      row.has_users_size = stem.has_users_size || is_set_by_user(axis, sweep);
     }
   }
   return product;
@@ -36,6 +40,10 @@ std::vector<Row> rows_of(const Family& family, const Variant& variant, const Swe
         {fmt::format("{}/{}/{}", family.name(), variant.name, name_of(clock)), &family, &variant, clock, {}});
   }
   for (const Axis& axis : variant.axes) rows = along(rows, axis, sweep);
+  if (variant.spare_pattern && !sweep.with_spares) {
+    const std::regex spare(*variant.spare_pattern);
+    std::erase_if(rows, [&](const Row& row) { return std::regex_search(row.name, spare); });
+  }
   if (sweep.cold_cache && variant.limit == "memory") {
     for (Row row : std::vector(rows)) {
       row.name += "/cache:cold";

@@ -17,6 +17,7 @@ struct Row {
   Clock clock = Clock::wall;
   std::map<std::string, std::uint64_t> axes;
   bool cold = false;  // the cache is evicted before each trial
+  bool has_users_size = false;
 
   // A control row, which uses no OpenCL.
   [[nodiscard]] bool is_host() const { return variant->name.starts_with("host"); }
@@ -26,6 +27,7 @@ struct Sweep {
   Values sizes;
   bool full = false;
   bool cold_cache = false;
+  bool with_spares = false;
 };
 
 // The rows point into `families`.

@@ -43,10 +43,9 @@ bool Sampler::has_short_trials() const { return trial_seconds_ < turn_seconds / 
 
 void Sampler::warm_up() {
   time_checked_trial();
-  const bool is_dry_run = budget_.trials == 1 && budget_.seconds + budget_.min_warm_up_seconds == 0;
-  if (has_dear_trials() || is_dry_run) {
-    stopping_.spend(0, times_,
-                    has_dear_trials());  // it may have been a hiccup, so the budget is still whole
+  if (has_dear_trials() || !budget_.has_warm_up) {
+    // It may have been a hiccup, so the budget is still whole.
+    stopping_.spend(0, times_, has_dear_trials());
   } else {
     forget_turns();
   }

@@ -14,6 +14,7 @@ struct Budget {
   std::size_t trials = 0;      // if not 0, exactly this many, however long they take
   std::size_t min_trials = 2;  // otherwise at least this many
   double min_warm_up_seconds = 0;
+  bool has_warm_up = true;
 };
 
 class Stopping {

@@ -5,6 +5,7 @@
 #include <csignal>
 #include <utility>
 
+#include "measure/pacing.hpp"
 #include "support/stopwatch.hpp"
 
 namespace clgauge {
@@ -20,14 +21,46 @@ volatile std::sig_atomic_t interrupted = 0;
 void WorkloadTrials::open(const Row& row, Device* device) {
   row_ = &row;
   device_ = device;
-  workload_ = row.variant->make();
-  workload_->attach(row, device, state_);
-
-  if (device != nullptr) device->begin_row();
-  workload_->prepare();
-  if (row.cold) prepare_eviction();
+  prepare(pacing::first_portion);
+  if (workload_->can_take_portion()) grow_to_fit();
   if (device != nullptr) device->release_earlier_programs();
-  first_wall_ns_ = run_on_wall_clock(1);
+
+  batch_size_ = nominal_batch_size();
+  if (batch_size_ == 1) return;
+  constexpr double longest_batch_ns = pacing::longest_trial_ns / 4;
+  const double trial_ns = quickest_trial_ns(longest_batch_ns / batch_size_);
+  while (batch_size_ > 1 && batch_size_ * trial_ns > longest_batch_ns) batch_size_ /= 2;
+}
+
+void WorkloadTrials::prepare(double portion) {
+  workload_.reset();  // first, to make room
+  state_ = {};
+  workload_ = row_->variant->make();
+  workload_->attach(*row_, device_, state_, portion);
+
+  if (device_ != nullptr) device_->begin_row();
+  workload_->prepare();
+  if (row_->cold) prepare_eviction();
+  run_on_wall_clock(1);
+}
+
+void WorkloadTrials::grow_to_fit() {
+  for (bool is_growing = true; is_growing;) {
+    const double portion = workload_->portion_taken();
+    const double harmless_ns =
+        portion == 1 ? pacing::longest_trial_ns : pacing::safe_after_brief_ns * portion;
+    const double next = pacing::next_portion(portion, quickest_trial_ns(harmless_ns));
+    if (next == portion) return;
+    prepare(next);
+    is_growing = workload_->portion_taken() > portion;
+  }
+}
+
+double WorkloadTrials::quickest_trial_ns(double short_enough_ns) {
+  double quickest_ns = last_wall_ns_;
+  for (int more = 0; more < 2 && quickest_ns > short_enough_ns; ++more)
+    quickest_ns = std::min(quickest_ns, run_on_wall_clock(1));
+  return quickest_ns;
 }
 
 bool WorkloadTrials::needs_device_clock() const {
@@ -50,8 +83,7 @@ std::optional<std::string> WorkloadTrials::fault_in_own_spans(const DeviceClock&
   const Stopwatch total;
   // In a long batch, so that even a short kernel's span is far more than the wait for it.
   const unsigned batch = batch_size() == 1 ? 1 : 4 * batch_size();
-  const bool first_trial_will_do = batch == 1 || first_wall_ns_ > 10e6;
-  double wall_ns = first_trial_will_do ? first_wall_ns_ : run_on_wall_clock(batch);
+  double wall_ns = batch == 1 ? last_wall_ns_ : run_on_wall_clock(batch);
   for (int tries = 1; !clock.accounts_for(state_.events, wall_ns); ++tries) {
     if (tries >= 50 || (tries >= 4 && total.seconds() > 1)) {
       return BothClocks{span_ns(state_.events), wall_ns}.disagreement();
@@ -82,10 +114,10 @@ double WorkloadTrials::run_on_wall_clock(unsigned batch) {
     workload_->submit();
   }
   if (ending == Ending::after_wait) workload_->wait();
-  const double nanoseconds = wall.nanoseconds();
+  last_wall_ns_ = wall.nanoseconds();
   if (state_.is_checked) checked_processor_ns_ = os::processor_ns() - processor_start_ns;
   end_trial();
-  return nanoseconds;
+  return last_wall_ns_;
 }
 
 std::optional<std::uint64_t> WorkloadTrials::count_instructions() {
@@ -121,7 +153,7 @@ void WorkloadTrials::poison() {
 }
 
 // From the declared work and not from a trial, so that every process and every driver runs the same batch.
-unsigned WorkloadTrials::batch_size() const {
+unsigned WorkloadTrials::nominal_batch_size() const {
   const Work& work = workload_->work();
   if (row_->clock == Clock::wall || row_->cold || work.is_slow || work.bytes + work.items == 0) return 1;
   const double bytes_per_ns = device_->info().by_shape(2000.0, 50.0);

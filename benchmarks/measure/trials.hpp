@@ -12,7 +12,8 @@ namespace clgauge {
 
 class WorkloadTrials : public Trials {
  public:
-  // Prepares the row's workload, and runs a first trial, in which drivers allocate and compile.
+  // Prepares as much of the row's work as suits the device, and runs a first trial, in which drivers allocate
+  // and compile.
   void open(const Row& row, Device* device);
 
   // Whether the row is timed by event timestamps. If so, call use() before run().
@@ -31,9 +32,16 @@ class WorkloadTrials : public Trials {
   std::optional<std::uint64_t> count_instructions();
 
   [[nodiscard]] const Workload& workload() const { return *workload_; }
-  [[nodiscard]] unsigned batch_size() const;
+  [[nodiscard]] unsigned batch_size() const { return batch_size_; }
 
  private:
+  void prepare(double portion);
+  void grow_to_fit();
+  [[nodiscard]] unsigned nominal_batch_size() const;
+
+  // The least of a few trials' times, or the first that is short enough.
+  double quickest_trial_ns(double short_enough_ns);
+
   // Gives the wall time of all the submissions.
   double run_on_wall_clock(unsigned batch);
   void begin_trial();
@@ -45,7 +53,8 @@ class WorkloadTrials : public Trials {
   Device* device_ = nullptr;
   TrialState state_;
   std::unique_ptr<Workload> workload_;
-  double first_wall_ns_ = 0, checked_processor_ns_ = 0;
+  unsigned batch_size_ = 1;
+  double last_wall_ns_ = 0, checked_processor_ns_ = 0;
   bool is_poisoned_ = false;
 
   const DeviceClock* clock_ = nullptr;  // while its timestamps time the row

@@ -14,14 +14,32 @@ void confirm_complete(const cl::Event& event, const char* call) {
 
 }  // namespace
 
-void Workload::attach(const Row& row, Device* device, TrialState& trial) {
+void Workload::attach(const Row& row, Device* device, TrialState& trial, double allowed_portion) {
   row_ = &row;
   device_ = device;
   trial_ = &trial;
+  allowed_portion_ = allowed_portion;
 }
 
-bool Workload::exceeds_cache() const {
-  return work_.working_set > overflowing(row_->is_host() ? host_cache_bytes() : info().cache_bytes);
+std::uint64_t Workload::portion(std::uint64_t whole, std::uint64_t step) {
+  can_take_portion_ = whole > step && !row_->has_users_size;
+  if (!can_take_portion_ || allowed_portion_ == 1) return whole;
+  const auto allowed = static_cast<std::uint64_t>(static_cast<double>(whole) * allowed_portion_);
+  const std::uint64_t part = std::max(step, allowed / step * step);
+  portion_taken_ = static_cast<double>(part) / static_cast<double>(whole);
+  return part;
+}
+
+std::uint64_t Workload::overflowing_bytes() const {
+  return overflowing(row_->is_host() ? host_cache_bytes() : info().cache_bytes);
+}
+
+bool Workload::exceeds_cache() const { return work_.working_set > overflowing_bytes(); }
+
+// By the whole of the work, so that every portion runs the same program.
+std::string Workload::store_option() const {
+  const double whole_bytes = static_cast<double>(work_.working_set) / portion_taken_;
+  return whole_bytes > static_cast<double>(overflowing_bytes()) ? "-DUNCACHED" : "";
 }
 
 void Workload::declare(const Work& work) {

@@ -56,7 +56,9 @@ class Workload {
   virtual void after_trial() {}
 
   // For the engine. `device` is null for a host row.
-  void attach(const Row& row, Device* device, TrialState& trial);
+  void attach(const Row& row, Device* device, TrialState& trial, double allowed_portion);
+  [[nodiscard]] double portion_taken() const { return portion_taken_; }
+  [[nodiscard]] bool can_take_portion() const { return can_take_portion_; }
   [[nodiscard]] const Work& work() const { return work_; }
   [[nodiscard]] bool exceeds_cache() const;
   [[nodiscard]] double memory_share() const { return memory_share_; }
@@ -69,8 +71,13 @@ class Workload {
   [[nodiscard]] const cl::CommandQueue& queue() const { return device_->queue(row_->clock); }
   [[nodiscard]] Clock clock() const { return row_->clock; }
   [[nodiscard]] std::uint64_t axis(const std::string& name) const { return row_->axes.at(name); }
-  [[nodiscard]] std::uint64_t n() const { return axis("n"); }
+  [[nodiscard]] std::uint64_t n() const { return smaller_n_ ? *smaller_n_ : axis("n"); }
   [[nodiscard]] const TrialState& trial() const { return *trial_; }
+
+  // How much to do of `whole`, to which a trial's time must be proportional: all of it, or on a slow device a
+  // multiple of `step`. A row that can be long calls one of these, once, in prepare().
+  std::uint64_t portion(std::uint64_t whole, std::uint64_t step = 1);
+  void allow_smaller_n(std::uint64_t step = 1 << 16) { smaller_n_ = portion(axis("n"), step); }
 
   // Call these before allocating: they skip the row if it does not fit. declare() claims the working set.
   void declare(const Work& work);
@@ -82,7 +89,7 @@ class Workload {
                                          const std::string& options = "") const;
 
   // The build option that lets STORE bypass a cache which the declared work would overflow anyway.
-  [[nodiscard]] std::string store_option() const { return exceeds_cache() ? "-DUNCACHED" : ""; }
+  [[nodiscard]] std::string store_option() const;
 
   // Pass this to each command of a submission, so that the device clock sees it.
   cl::Event* event() { return trial_->wants_events ? &trial_->events.emplace_back() : nullptr; }
@@ -108,11 +115,16 @@ class Workload {
   void set_own_time(double nanoseconds) { own_time_ns_ = nanoseconds; }
 
  private:
+  [[nodiscard]] std::uint64_t overflowing_bytes() const;
+
   const Row* row_ = nullptr;
   Device* device_ = nullptr;
   TrialState* trial_ = nullptr;
   Work work_;
   double memory_share_ = 0;
+  double allowed_portion_ = 1, portion_taken_ = 1;
+  bool can_take_portion_ = false;
+  std::optional<std::uint64_t> smaller_n_;
   Measurement findings_;
   std::optional<double> own_time_ns_;
 };

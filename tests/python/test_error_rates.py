@@ -49,7 +49,7 @@ def test_two_halves_of_one_run_exit_1_at_most_once_in_twenty(rng, noise):
 
     def trial():
         spreads = some_spreads(rng)
-        return compare(*(run(rng, spreads, count=6, noise=noise) for _ in "ab"), threshold=0).exit_code == 1
+        return compare(*(run(rng, spreads, count=6, noise=noise) for _ in "ab"), Gate(0)).exit_code == 1
 
     assert at_most_one_in_twenty([trial() for _ in range(100)])
 
@@ -60,7 +60,7 @@ def test_ab_exits_1_at_most_once_in_twenty_on_a_drifting_host_whenever_it_stops(
         host = np.exp(np.cumsum(rng.normal(0, 0.1, 12))).repeat(4)[:, None]
         spreads = rng.choice([0.02, 0.03], 12).repeat(4)[:, None]  # Some rounds are brief.
         old, new = (in_rounds(host * noisy(rng, [1e4], spreads, 48, noise), NAMES[:1], 4) for _ in "ab")
-        return any(compare(old[:count], new[:count], threshold=0).exit_code == 1 for count in (4, 8, 20, 48))
+        return any(compare(old[:count], new[:count], Gate(0)).exit_code == 1 for count in (4, 8, 20, 48))
 
     assert sum(trial() for _ in range(60)) <= 60 / 20
 
@@ -70,7 +70,7 @@ def test_a_row_just_over_the_tolerance_passes_at_most_once_in_twenty(rng, noise)
     rows = [
         row
         for _ in range(25)
-        for row in compare(*(run(rng, 0.2, factor, 8, noise) for factor in (1, 1.25)), threshold=0.25).rows
+        for row in compare(*(run(rng, 0.2, factor, 8, noise) for factor in (1, 1.25)), Gate(0.25)).rows
     ]
     assert at_most_one_in_twenty([row.exit_code == 0 for row in rows])
 
@@ -102,7 +102,7 @@ def test_five_processes_that_agree_by_luck_raise_no_alarm(rng):
 def test_ab_sees_one_percent_nine_times_in_ten_from_28_processes_a_side(rng):
     def trial():
         sides = (in_rounds(noisy(rng, [1e4 * each], 0.008, 28), NAMES[:1], 4) for each in (1, 1.01))
-        return compare(*sides, threshold=0.005).exit_code == 1
+        return compare(*sides, Gate(0.005)).exit_code == 1
 
     assert sum(trial() for _ in range(100)) >= 90
 
@@ -113,7 +113,7 @@ def test_ab_sees_two_percent_in_its_quiet_rounds_though_most_are_disturbed(rng):
         sides = (
             in_rounds(noisy(rng, [1e4 * each], spreads, 80, "two modes"), NAMES[:1], 4) for each in (1, 1.02)
         )
-        return compare(*sides, threshold=0.005).exit_code == 1
+        return compare(*sides, Gate(0.005)).exit_code == 1
 
     assert sum(trial() for _ in range(20)) >= 18
 

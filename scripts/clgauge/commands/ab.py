@@ -70,14 +70,8 @@ def ab(
 
     setups = {"old": (find_driver(old_driver), old_env), "new": (find_driver(new_driver), new_env)}
     ab_id = new_run_id()  # Being the same on both sides, it tells `compare` that their rounds pair up.
-    judge = partial(
-        compare,
-        threshold=threshold / 100,
-        tolerance=tolerance,
-        only=only,
-        policy=policy,
-        across_devices=across_devices,
-    )
+    gate = Gate(threshold / 100, tolerance, only, policy)
+    judge = partial(compare, gate=gate, across_devices=across_devices)
     with open_workspace(flags, timeout) as workspace:
         sides = [
             workspace.recorder(
@@ -85,7 +79,7 @@ def ab(
             )
             for side, (driver, settings) in setups.items()
         ]
-        rows = Gate(only=only).chosen(dict.fromkeys(row for side in sides for row in side.rows))
+        rows = gate.chosen(dict.fromkeys(row for side in sides for row in side.rows))
         comparison = Interleaving(sides, rows, budget, deadline).record(judge)
     print_comparison(comparison, format, everything=everything)
     raise typer.Exit(comparison.exit_code)

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from clgauge.model.gate import Gate
 from clgauge.options import (
     DEFAULT_THRESHOLD_PERCENT,
     AcrossDevicesOption,
@@ -44,14 +45,6 @@ def compare(
 
     before, after = (read_results(path, fields=False) for path in (old, new))
     refuse_overlap(before, after)
-    result = comparison.compare(
-        before,
-        after,
-        threshold=threshold / 100,
-        tolerance=tolerance,
-        only=only,
-        policy=policy,
-        across_devices=across_devices,
-    )
+    result = comparison.compare(before, after, Gate(threshold / 100, tolerance, only, policy), across_devices)
     print_comparison(result, format, everything=everything)
     raise typer.Exit(result.exit_code)

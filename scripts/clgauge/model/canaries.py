@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from clgauge.model import stats
-from clgauge.model.stats import Array, Groups, Labels
+from clgauge.model.stats import Array, Groups, Labels, Mask
 from clgauge.results.reading import Process
 
 # This canary is ordinary code, as a driver's is. A row that is all host follows it with about this slope.
@@ -16,9 +16,11 @@ _LEADING_DOUBT, _OTHERS_DOUBT, _LEAST_DOUBT = 0.3, 0.1, 0.05
 # Slopes between hosts differ from those between turns: by this much for a row that is all host, and by
 # this share of themselves.
 _SLOPE_ERROR, _SLOPE_ERROR_SHARE = 0.13, 0.25
-# A long row may follow the memory's speed in full. That hardly changes inside a process, so turns cannot
-# show the slope: it has a prior of its own, which the processes of each run update.
-_MEMORY_CANARY, _MEMORY_SLOPE, _MEMORY_DOUBT, _LEAST_MEMORY_DOUBT = "memory", 0.4, 0.45, 0.25
+# The memory's speed hardly changes inside a process, so turns cannot show how far a long row follows it. That
+# slope has a prior of its own, which the processes of each run update: a mean and a standard deviation.
+_MEMORY_CANARY = "memory"
+_STREAMING_PRIOR, _WORKING_PRIOR = (0.55, 0.35), (0.12, 0.2)
+_LASTING_DOUBT = 0.6  # the share of that deviation which no processes of one machine can remove
 _WILDEST_TURN = 0.6  # from its process's median
 
 
@@ -80,7 +82,7 @@ def adjustment(
     return Adjustment(adjusted, levels[..., 1:] - usual, slopes, covariance, canaries)
 
 
-def with_memory(found: Adjustment, runs: Labels, share: Array) -> Adjustment:
+def with_memory(found: Adjustment, runs: Labels, share: Array, streams: Mask) -> Adjustment:
     """Adds the slope on the memory canary between processes. `share` is 1 for a long row on the host."""
     if _MEMORY_CANARY not in found.names:
         return found
@@ -89,11 +91,12 @@ def with_memory(found: Adjustment, runs: Labels, share: Array) -> Adjustment:
     x, y = (each - groups.mean(each)[groups.of_line] for each in (level, found.times))
     freedom = np.maximum(groups.count(y) - 1, 0).sum(axis=0)
     noise = np.fmax(stats.divide(np.nansum(y**2, axis=0), freedom), 1e-8)
-    variance = 1 / (np.nansum(x**2, axis=0) / noise + _MEMORY_DOUBT**-2)
-    slope = share * variance * (np.nansum(x * y, axis=0) / noise + _MEMORY_SLOPE / _MEMORY_DOUBT**2)
+    prior, doubt = np.where(streams[:, None], _STREAMING_PRIOR, _WORKING_PRIOR).T
+    variance = 1 / (np.nansum(x**2, axis=0) / noise + doubt**-2)
+    slope = share * variance * (np.nansum(x * y, axis=0) / noise + prior / doubt**2)
     slopes, covariance = found.slopes.copy(), found.covariance.copy()
     slopes[:, memory] += slope
-    covariance[:, memory, memory] += share**2 * (variance + _LEAST_MEMORY_DOUBT**2)
+    covariance[:, memory, memory] += share**2 * (variance + (_LASTING_DOUBT * doubt) ** 2)
     return replace(found, times=found.times - slope * level, slopes=slopes, covariance=covariance)
 
 
@@ -106,7 +109,7 @@ def _turns(
         found = {
             columns[name]: row.turns
             for name, row in process.rows.items()
-            if name in columns and row.turns and len(row.turns) % turn_bytes == 0
+            if name in columns and row.turns and not row.check_only and len(row.turns) % turn_bytes == 0
         }
         if found:
             lengths = np.array(list(map(len, found.values()))) // turn_bytes

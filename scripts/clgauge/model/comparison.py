@@ -1,6 +1,5 @@
 """Old against new: the verdicts, and what a reader needs to know beside them."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -9,13 +8,13 @@ from typing import Literal
 import numpy as np
 
 from clgauge.model import stats
-from clgauge.model.gate import DEFAULT_THRESHOLD, Gate
+from clgauge.model.gate import DEFAULT_GATE, Gate
 from clgauge.model.judging import Judge
 from clgauge.model.outcomes import Side
 from clgauge.model.pairing import Pairing, pair, seats
 from clgauge.model.table import Table, adjusted_table, paired_table
 from clgauge.model.verdicts import WORST_FIRST, RowComparison, Verdict, worst_exit_code, worst_first
-from clgauge.policy import Policy, Rule
+from clgauge.policy import Rule
 from clgauge.results.differences import Difference, differences, listed
 from clgauge.results.reading import Process, row_names, selected_names
 from clgauge.results.setups import Setup, grouped, run
@@ -58,7 +57,7 @@ class Comparison:
     @property
     def objections(self) -> list[Objection]:
         rows = [row for row in self.rows if not row.control] or self.rows
-        judged = sum(bool(row.ratio or row.exit_code or row.verdict == "accepted") for row in rows)
+        judged = sum(bool(row.ratio or row.exit_code or row.verdict in ("accepted", "same")) for row in rows)
         needs_new_driver = bool(self.gate.policy and self.gate.policy.require_new_driver)
         found: dict[Objection, bool] = {
             "same driver": needs_new_driver and self.same_driver,
@@ -85,17 +84,10 @@ class Comparison:
 
 
 def compare(
-    old: Sequence[Process],
-    new: Sequence[Process],
-    *,
-    threshold: float = DEFAULT_THRESHOLD,
-    tolerance: float | None = None,
-    only: re.Pattern[str] | None = None,
-    policy: Policy | None = None,
-    across_devices: bool = False,
+    old: Sequence[Process], new: Sequence[Process], gate: Gate = DEFAULT_GATE, across_devices: bool = False
 ) -> Comparison:
     before, after = two_setups(old, new, across_devices)
-    gate, pairing = Gate(threshold, tolerance, only, policy), pair(old, new)
+    pairing = pair(old, new)
     names = list(dict.fromkeys([*row_names([*old, *new]), *sorted(selected_names(new))]))
     table = (paired_table if pairing.by == "round" else adjusted_table)([*old, *new], names)
     rows = sorted(_rows(table, gate, pairing, Side(old), Side(new)), key=worst_first)

@@ -11,22 +11,23 @@ from clgauge.model.stats import Array, Groups, Labels, Mask
 
 
 class Level(NamedTuple):
-    """A prior: Student's t, whose scale has three independent parts."""
+    """A prior: Student's t, whose scale has four independent parts."""
 
     unit: int  # the column of `Table.units` that tells its members apart
     freedom: float  # the fewer, the heavier the tail, and the sooner the data outvote the prior
     any_row: float
     host: float  # times the row's exposure
     adjusted_host: float  # in its place, where canaries have taken most of that out
+    device: float  # times the rest of the row
     spreads: float  # times the row's spread: a machine whose processes disagree also drifts more
 
 
 # fmt: off
-#               unit  freedom  any row  host   adjusted  spreads
-RUN     = Level(0,    8,       0.001,   0.001, 0.001,    0.25)
-BOOT    = Level(1,    8,       0.003,   0.049, 0.010,    0)
-MACHINE = Level(2,    12,      0,       0.095, 0.043,    0)
-CARD    = Level(2,    3,       0.010,   0,     0,        0)
+#               unit  freedom  any row  host   adjusted  device  spreads
+RUN     = Level(0,    8,       0.001,   0.001, 0.001,    0,      0.25)
+BOOT    = Level(1,    8,       0.003,   0.049, 0.010,    0,      0)
+MACHINE = Level(2,    12,      0,       0.095, 0.020,    0,      0)
+CARD    = Level(2,    3,       0,       0,     0,        0.010,  0)
 # fmt: on
 LEVELS = (RUN, BOOT, MACHINE, CARD)
 
@@ -53,6 +54,7 @@ def drift(
         prior = (
             level.any_row**2
             + (exposure * np.where(adjusted, level.adjusted_host, level.host)) ** 2
+            + (level.device * (1 - exposure)) ** 2
             + (level.spreads * np.minimum(spread, _WIDEST_SPREAD)) ** 2
         )
         parents = [sides.cell, *units[:, level.unit + 1 :].T]

@@ -51,3 +51,6 @@ class Gate:
         """Those that have expired, or match none of these rows."""
         names, rules = list(names), self.policy.rules if self.policy else ()
         return [rule for rule in rules if rule.expired or not any(map(rule.match.search, names))]
+
+
+DEFAULT_GATE = Gate()

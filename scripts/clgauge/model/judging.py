@@ -73,7 +73,8 @@ class Judge:
     def _ask(
         self, table: Table, pairing: Pairing, levels: Sequence[Level], expected: bool = False
     ) -> Estimate:
-        tested = sum(not is_control(name) for name in self.limits)
+        timed = stats.count(self.table.logs) > 0
+        tested = sum(bool(timed[self.table.columns[name]]) and not is_control(name) for name in self.limits)
         return estimate(table, pairing, tested, self.questions, levels=levels, expected=expected)
 
     def _grown(self, pairing: Pairing) -> dict[str, dict[Metric, float]]:

@@ -12,11 +12,9 @@ from clgauge.model.gate import Limits
 from clgauge.model.stats import Array
 from clgauge.model.table import Table
 from clgauge.model.verdicts import LARGE_CHANGE, Metric
-from clgauge.results.reading import Row
 
 # Less than these is no amount that matters, and counts as this much.
 _LEAST_SHARE_OF_A_CORE, _LEAST_BYTES = 0.1, 2**19
-_FEWEST_TRIALS = 5
 # So that 10% more instructions are found, they count from 9% up if they are clearly over 5%.
 _LEAST_GROWTH, _INSTRUCTIONS_BAR = 0.09, 0.05
 
@@ -31,11 +29,6 @@ class Measure(NamedTuple):
         return ratio > 1 + _LEAST_GROWTH and low > 1 + max(self.bar, limits.threshold, limits.allowance)
 
 
-def _processor_time(row: Row) -> float | None:
-    """Among very few trials are those whose answers are checked, which can take far longer than they do."""
-    return None if row.trials and row.trials < _FEWEST_TRIALS else row.cpu_ns
-
-
 def measures(times: Table) -> list[Measure]:
     """Those that the files hold, the most telling first."""
     everywhere = np.ones(len(times.columns))
@@ -46,7 +39,7 @@ def measures(times: Table) -> list[Measure]:
     means = np.log(times.values(lambda row: row.mean_ns or row.time_ns)) - times.host
     tails = np.log(times.values(lambda row: row.p99_ns)) - times.host
     least_cpu = _LEAST_SHARE_OF_A_CORE * np.exp(stats.typical(times.logs))
-    cpu = np.log(np.maximum(times.values(_processor_time) / np.exp(times.host), least_cpu))
+    cpu = np.log(np.maximum(times.values(lambda row: row.cpu_ns) / np.exp(times.host), least_cpu))
     memory = np.log(np.maximum(times.values(lambda row: row.memory_bytes) / _LEAST_BYTES, 1))
     instructions = np.log(times.values(lambda row: row.instructions))
     found = [

@@ -45,6 +45,8 @@ def outcome(name: str, old: Side, new: Side) -> RowComparison | None:
         return RowComparison(name, "fixed", 0, f"was {before.status}: {before.message}")
     if before.timer_fault and not after.timer_fault:
         return RowComparison(name, "fixed", 0, f"the device's timer was wrong: {before.timer_fault}")
+    if after.check_only:
+        return RowComparison(name, "same", 0, "checked, and not timed")
     return None
 
 

@@ -56,6 +56,10 @@ class RowSummary:
         return any(row.unstable for row in self.rows)
 
     @property
+    def check_only(self) -> bool:
+        return any(row.check_only for row in self.rows)
+
+    @property
     def timer_fault(self) -> str:
         """Of most processes, since a busy host can make the two clocks disagree in one."""
         return sorted(row.timer_fault for row in self.rows)[(len(self.rows) - 1) // 2]

@@ -76,7 +76,9 @@ def adjusted_table(processes: Sequence[Process], names: Sequence[str] | None = N
     table = raw_table(processes, names)
     if not (found := canaries.adjustment(processes, table.columns, table.raw, table.exposure)):
         return table
-    found = canaries.with_memory(found, table.units[:, 0], (table.kinds != Kind.SHORT) * table.exposure)
+    streams = np.nansum(table.values(lambda row: row.moves_bytes), axis=0) > 0
+    share = (table.kinds != Kind.SHORT) * table.exposure
+    found = canaries.with_memory(found, table.units[:, 0], share, streams)
     # A row is adjusted in all processes or in none.
     adjusted = stats.count(found.times) == stats.count(table.raw)
     # Whatever its slopes, a row may wait on what no canary shows, such as a disk or a bus.
@@ -109,7 +111,8 @@ def _values(
 ) -> Array:
     values = np.full((len(processes), len(columns)), math.nan)
     for line, process in zip(values, processes, strict=True):
-        found = {columns[name]: value(row) for name, row in process.rows.items() if name in columns}
+        timed = (row for row in process.rows.values() if row.name in columns and not row.check_only)
+        found = {columns[row.name]: value(row) for row in timed}
         line[list(found)] = list(found.values())
     return values
 

@@ -113,7 +113,7 @@ def _sides(given: list[list[Process]], processes: list[Process]) -> Sides | None
 
 def _compared(old: list[Process], new: list[Process], gate: Gate, across_devices: bool) -> Comparison:
     refuse_overlap(old, new)
-    result = compare(old, new, **vars(gate), across_devices=across_devices)
+    result = compare(old, new, gate, across_devices)
     if len(by_model(old + new)) > 1:
         return result
     # A driver may rename its device.
@@ -126,6 +126,6 @@ def _simplest(found: DeviceHistory, gate: Gate) -> Subject:
         case [only]:
             return only
         case [old, new] if not set(row_names(old.processes)).isdisjoint(row_names(new.processes)):
-            result = compare(old.processes, new.processes, **vars(gate), across_devices=True)
+            result = compare(old.processes, new.processes, gate, across_devices=True)
             return replace(result, old=old, new=new)
     return found

@@ -32,14 +32,15 @@ class Recorder:
         self.display = display
         self.processes: list[Process] = []
         self.failed_rows: set[str] = set()
+        self._checked_rows: set[str] = set()  # Those that need no timing run once.
         self.first_context: dict[str, Any] = {}  # of the first process that opened the device
         self.round = 0
         self._driver = driver
         self._added_context = added_context
 
     def runnable(self, rows: Iterable[str]) -> list[str]:
-        """Leaves out those that this driver lacks or has failed."""
-        runnable = set(self.rows) - self.failed_rows
+        """Leaves out those that this driver lacks, has failed, or is done with."""
+        runnable = set(self.rows) - self.failed_rows - self._checked_rows
         return [row for row in rows if row in runnable]
 
     def confirm_setup(self, start: Mapping[str, Any]) -> None:
@@ -63,6 +64,8 @@ class Recorder:
 
     def note(self, entry: Entry) -> None:
         """Takes each row's entry as soon as it is known."""
+        if entry.get("check_only"):
+            self._checked_rows.add(entry["run_name"])
         if entry.get("error_occurred") and entry["run_name"] not in self.failed_rows:
             self.failed_rows.add(entry["run_name"])
             self.display.say(f"failed: {entry['run_name']}: {entry['error_message']}")

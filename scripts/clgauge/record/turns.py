@@ -37,7 +37,7 @@ class RowTurns:
             first, *waiting = waiting
             self._open = [first]
             for opened in self._ask([first], f"open {self._row}").values():
-                room = processes_at_once(opened["memory_share"])
+                room = 1 if opened.get("check_only") else processes_at_once(opened["memory_share"])
                 others, waiting = waiting[: room - 1], waiting[room - 1 :]
                 self._open += others
                 self._ask(others, f"open {self._row}")

@@ -98,6 +98,8 @@ def _timed_row(name: str, time_ns: float, entry: Entry, keep_fields: bool) -> Ro
         p99_ns=_duration(entry.get("p99_ns")),
         digest=as_text(entry.get("digest")) or None,
         unstable=bool(entry.get("unstable")),
+        check_only=bool(entry.get("check_only")),
+        moves_bytes="bytes_per_second" in entry,
         trials=_amount(entry.get("iterations")),
         mean_ns=_duration(entry.get("mean_ns")),
         cpu_ns=cpu_time and cpu_time * _unit_ns(entry),

@@ -26,6 +26,8 @@ class Row:
     p99_ns: float | None = None
     digest: str | None = None
     unstable: bool = False
+    check_only: bool = False  # It has a time, which means nothing.
+    moves_bytes: bool = False
     trials: float | None = None
     mean_ns: float | None = None
     cpu_ns: float | None = None

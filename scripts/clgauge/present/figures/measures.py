@@ -94,7 +94,7 @@ class Source:
 
     @cached_property
     def rows(self) -> dict[str, RowSummary]:
-        return summarize(self.processes)
+        return {name: row for name, row in summarize(self.processes).items() if not row.check_only}
 
     def peak(self, resource: str) -> float | None:
         """From the fullest processes, since one that repeats a few noisy rows may lack the best row."""

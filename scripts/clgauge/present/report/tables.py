@@ -74,6 +74,7 @@ def _row(name: str, state: str, numbers: list[Cell], note: str, row: RowSummary 
         "warm: may fit in cache": measure == BANDWIDTH and in_cache(row),
         "cold cache": row.text("cache") == "cold",
         "unstable": row.unstable and "settled" not in note,
+        f"times scaled up from {row.number('portion') or 1:.2%} of the work": bool(row.number("portion")),
         "output unchecked": row.text("unchecked") == "true",
     }
     note = "; ".join(filter(None, [note, *(text for text, applies in flags.items() if applies)]))
