@@ -141,23 +141,26 @@ class Link : public InTwoSteps {
 };
 
 template <typename W>
-void add_build(Family& family, const char* name, const char* description) {
-  family.add<W>(name, description).ends(Ending::on_return);
+Variant& add_build(Family& family, const char* name, const char* description) {
+  return family.add<W>(name, description).ends(Ending::on_return);
 }
 
 void add_rows(Family& family) {
   add_build<Cold>(family, "source_cold",
-                  "Build a one-line kernel that no cache has seen, up to a kernel object.");
+                  "Build a one-line kernel that no cache has seen, up to a kernel object.")
+      .spare();
   add_build<Build>(family, "source_cached", "Build a one-line kernel that the driver has built before.");
   add_build<FromBinary>(family, "binary", "Build a one-line kernel from the driver's binary.");
   add_build<FromSpirv>(family, "spirv",
                        "Build a one-line kernel from SPIR-V that the driver has built before.");
   family.add<ColdToFirstLaunch>(
       "first_launch", "A cold build and the first finished launch, since drivers compile lazily.", one_line);
-  family.add<ColdToFirstLaunch>(
-      "large_first_launch",
-      "A cold build and the first finished launch of a sorting network of 672 unrolled exchanges.", large);
-  add_build<Compile>(family, "compile", "clCompileProgram alone, cold, on a one-line kernel.");
+  family
+      .add<ColdToFirstLaunch>(
+          "large_first_launch",
+          "A cold build and the first finished launch of a sorting network of 672 unrolled exchanges.", large)
+      .spare();
+  add_build<Compile>(family, "compile", "clCompileProgram alone, cold, on a one-line kernel.").spare();
   add_build<Link>(family, "link", "clLinkProgram on a one-line kernel just compiled, up to a kernel object.");
 }
 

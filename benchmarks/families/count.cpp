@@ -89,7 +89,8 @@ void add_rows(Family& family) {
                   "Count the 4s among n ints on the device in one launch, and add up its groups on the host.")
       .on_both_clocks()
       .over("n", family.sizes(), family.all_sizes())
-      .limited_by("memory");
+      .limited_by("memory")
+      .spare("/device/n:(1024|65536|1048576)$");
   family.add<OnHost>("host", "Count the 4s among n ints by std::count, on one core of the host.")
       .over("n", {1 << 10, 1 << 16, 1 << 20, 1 << 24}, family.all_sizes());
 }

@@ -87,10 +87,14 @@ class FirstQuery : public Setup {
 };
 
 void add_setup_rows(Family& family) {
-  family.add<Rebuild>("rebuild_source", "Build the same source again, create its kernel, launch and finish.",
-                      false);
-  family.add<Rebuild>("rebuild_binary",
-                      "Build the driver's binary again, create its kernel, launch and finish.", true);
+  family
+      .add<Rebuild>("rebuild_source", "Build the same source again, create its kernel, launch and finish.",
+                    false)
+      .spare();
+  family
+      .add<Rebuild>("rebuild_binary",
+                    "Build the driver's binary again, create its kernel, launch and finish.", true)
+      .spare();
   family.add<CreateKernel>("create_kernel", "Create a kernel object from a built program.")
       .ends(Ending::before_wait);
   family.add<CreateQueue>("create_queue", "Create a command queue.").ends(Ending::on_return);

@@ -132,14 +132,18 @@ void add_rows(Family& family) {
   family
       .add<OnDevice>("1d", "Each of n work-items records its coordinates; the driver picks the local size.",
                      1)
-      .over("n", sizes, all_sizes);
+      .over("n", sizes, all_sizes)
+      .spare("n:(32768|16777216)$");
   family.add<OnDevice>("2d", "Work-items record their coordinates in a rectangle, from 6x4 to 4096x4096.", 2)
-      .over("n", sizes, all_sizes);
+      .over("n", sizes, all_sizes)
+      .spare("n:(24|16777216)$");
   family.add<OnDevice>("3d", "Work-items record their coordinates in a box, from 4x3x2 to 256x256x256.", 3)
-      .over("n", sizes, all_sizes);
+      .over("n", sizes, all_sizes)
+      .spare("n:(24|32768)$");
   family.add<Printing>("printf", "Each of 4x3x2 work-items prints its coordinates.");
   family.add<OnHost>("host", "A triple loop records the coordinates in a box, on one core of the host.")
-      .over("n", sizes, all_sizes);
+      .over("n", sizes, all_sizes)
+      .spare();
 }
 
 const Registration registration("ndrange", 1, {"ndrange.cl", "ndrange_printf.cl"}, add_rows);

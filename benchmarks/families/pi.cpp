@@ -129,26 +129,31 @@ class OnHost : public Problem {
 void add_rows(Family& family) {
   using Fp64 = OnDevice<double>;
   family.add<Fp64>("one_group", "Pi from n terms in fp64, on 256 work-items in one group.", Method::one_group)
-      .over("n", {1 << 20}, {1 << 16, 1 << 24});
+      .over("n", {1 << 20}, {1 << 16, 1 << 24})
+      .spare();
   over_sizes(
       family.add<Fp64>("plain", "Pi from n terms in fp64 on the whole device, with one division a term.",
                        Method::plain),
       family)
-      .limited_by("fp64", flops_per_term);
+      .limited_by("fp64", flops_per_term)
+      .spare("n:(65536|16777216)$");
   over_sizes(family.add<Fp64>("tuned", "Pi from n terms in fp64, each evaluated, with 64 sharing a division.",
                               Method::tuned),
              family)
       .on_both_clocks()
-      .limited_by("fp64", flops_per_term);
+      .limited_by("fp64", flops_per_term)
+      .spare("/device/");
   over_sizes(family.add<OnDevice<float>>("fp32", "Pi from n terms by the tuned kernel in single precision.",
                                          Method::tuned),
              family)
-      .limited_by("fp32", flops_per_term);
+      .limited_by("fp32", flops_per_term)
+      .spare();
   family
       .add<FromScratch>("from_scratch",
                         "Pi from nothing: a context, a cached build, a launch, a read and a sum.")
       .ends(Ending::on_return)
-      .over("n", {1 << 24});
+      .over("n", {1 << 24})
+      .spare();
   family.add<OnHost>("host", "Pi from n terms in a plain loop, on one core of the host.")
       .over("n", {1 << 20}, {1 << 16, 1 << 24});
 }

@@ -126,23 +126,31 @@ class OnHost : public Workload {
 
 void add_rows(Family& family) {
   const Values few_sizes = {1 << 10, 1 << 20, 1 << 24};
+  // At the largest size, memory/add does the same.
+  const std::string all_but_two_sizes = "n:(?!1024$|16777216$)";
   family
       .add<SingleItemGroups>("single_item_groups", "c = a + b over n ints, in work-groups of one work-item.")
-      .over("n", {100, 1 << 16, 1 << 20}, {1 << 24});
+      .over("n", {100, 1 << 16, 1 << 20}, {1 << 24})
+      .spare("n:(100|1048576)$");
   family.add<Boost>("boost", "c = a + b over n ints, by Boost.Compute's transform.")
       .over("n", family.sizes(), family.all_sizes())
-      .limited_by("memory");
+      .limited_by("memory")
+      .spare(all_but_two_sizes);
   family.add<Tuned>("tuned", "c = a + b over n ints, in vectors and in the shape that suits the device.")
       .on_both_clocks()
       .over("n", family.sizes(), family.all_sizes())
-      .limited_by("memory");
+      .limited_by("memory")
+      .spare("/device/|" + all_but_two_sizes);
   family.add<FromSpirv>("spirv", "c = a + b by the tuned kernel, loaded from SPIR-V.")
       .over("n", {1 << 10, 1 << 24}, family.all_sizes())
-      .limited_by("memory");
+      .limited_by("memory")
+      .spare("n:1024$");
   family.add<WithTransfers>("with_transfers", "Write a and b from pageable memory, add, and read c back.")
-      .over("n", few_sizes, family.all_sizes());
+      .over("n", few_sizes, family.all_sizes())
+      .spare();
   family.add<OnHost>("host", "c = a + b by std::transform, on one core of the host.")
-      .over("n", few_sizes, family.all_sizes());
+      .over("n", few_sizes, family.all_sizes())
+      .spare("n:1048576$");
 }
 
 const Registration registration("vector_add", 1, {"vector_add.cl"}, add_rows);

@@ -92,6 +92,8 @@ std::string Table::line(const Json& entry) {
     ++skipped_;
     return problem(name, false, entry["skip_message"]);
   }
+  if (entry.contains("check_only"))
+    return boost::trim_right_copy(columns({name, "right", "", "", ""})) + "\n";
   const std::string figures = columns({name, time_of(entry, "median_ns"), time_of(entry, "min_ns"),
                                        entry["iterations"].dump(), rate_of(entry)});
   const std::size_t room = width_ - std::min(width_, figures.size() + 2);
@@ -123,6 +125,10 @@ std::string Table::notes(const Json& entry, std::size_t room) {
     words.emplace_back("wall");
     timer_fault_ = entry["timer_fault"];
   }
+  if (entry.contains("portion")) {
+    words.emplace_back("scaled");
+    any_scaled_ = true;
+  }
   for (const char* flag : {"unstable", "unchecked"}) {
     if (entry.contains(flag)) words.emplace_back(flag);
   }
@@ -137,6 +143,7 @@ std::string Table::footer() const {
   std::string text =
       fmt::format("{} measured, {} skipped, {} failed.", rows_ - skipped_ - failed_, skipped_, failed_);
   if (any_warm_) text += " Warm data may fit in cache, so its rate is no memory bandwidth.";
+  if (any_scaled_) text += " Rows noted 'scaled' did a portion of their work, to keep each launch short.";
   if (!timer_fault_.empty()) {
     text += fmt::format(" Rows noted 'wall' were timed by the wall clock, because {}.", timer_fault_);
   }

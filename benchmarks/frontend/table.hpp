@@ -32,7 +32,7 @@ class Table {
   std::size_t width_, name_width_ = 0, rows_;
   bool colored_;
   std::size_t failed_ = 0, skipped_ = 0;
-  bool any_warm_ = false;
+  bool any_warm_ = false, any_scaled_ = false;
   std::string timer_fault_;
   std::map<std::string, Peak> peaks_;
   std::map<std::string, double> first_shared_peak_;  // lines are printed while a peak can still rise

@@ -12,7 +12,7 @@ constexpr std::size_t max_trials = 10'000'000;
 struct Budget {
   double seconds = 0.03;
   std::size_t trials = 0;      // if not 0, exactly this many, however long they take
-  std::size_t min_trials = 2;  // otherwise at least this many
+  std::size_t min_trials = 2;  // otherwise at least this many, or two on a very slow driver
   double min_warm_up_seconds = 0;
   bool has_warm_up = true;
 };
@@ -33,13 +33,18 @@ class Stopping {
   [[nodiscard]] std::size_t least_trials() const {
     return budget_.trials != 0 ? budget_.trials : budget_.min_trials;
   }
-  [[nodiscard]] bool has_least() const { return trials_ >= least_trials(); }
+  [[nodiscard]] bool has_least() const {
+    const bool is_overdue = budget_.trials == 0 && trials_ >= 2 && -seconds_left_ > longest_overrun_seconds;
+    return trials_ >= least_trials() || is_overdue;
+  }
   [[nodiscard]] bool has_enough() const {
     return has_least() &&
            (budget_.trials != 0 || (has_median_ && seconds_left_ <= 0) || trials_ >= max_trials);
   }
 
  private:
+  static constexpr double longest_overrun_seconds = 4;
+
   Budget budget_;
   double seconds_left_;
   std::size_t trials_ = 0;

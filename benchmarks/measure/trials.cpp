@@ -21,13 +21,13 @@ volatile std::sig_atomic_t interrupted = 0;
 void WorkloadTrials::open(const Row& row, Device* device) {
   row_ = &row;
   device_ = device;
-  prepare(pacing::first_portion);
+  prepare(Pacing::first_portion);
   if (workload_->can_take_portion()) grow_to_fit();
   if (device != nullptr) device->release_earlier_programs();
 
   batch_size_ = nominal_batch_size();
   if (batch_size_ == 1) return;
-  constexpr double longest_batch_ns = pacing::longest_trial_ns / 4;
+  constexpr double longest_batch_ns = Pacing::longest_trial_ns / 4;
   const double trial_ns = quickest_trial_ns(longest_batch_ns / batch_size_);
   while (batch_size_ > 1 && batch_size_ * trial_ns > longest_batch_ns) batch_size_ /= 2;
 }
@@ -45,11 +45,10 @@ void WorkloadTrials::prepare(double portion) {
 }
 
 void WorkloadTrials::grow_to_fit() {
+  Pacing pacing;
   for (bool is_growing = true; is_growing;) {
     const double portion = workload_->portion_taken();
-    const double harmless_ns =
-        portion == 1 ? pacing::longest_trial_ns : pacing::safe_after_brief_ns * portion;
-    const double next = pacing::next_portion(portion, quickest_trial_ns(harmless_ns));
+    const double next = pacing.next_portion(portion, quickest_trial_ns(Pacing::harmless_ns(portion)));
     if (next == portion) return;
     prepare(next);
     is_growing = workload_->portion_taken() > portion;
@@ -156,6 +155,8 @@ void WorkloadTrials::poison() {
 unsigned WorkloadTrials::nominal_batch_size() const {
   const Work& work = workload_->work();
   if (row_->clock == Clock::wall || row_->cold || work.is_slow || work.bytes + work.items == 0) return 1;
+  // Rusticl waits for each command of a profiling queue, so a batch would time the gaps as well.
+  if (device_->info().platform_name == "rusticl") return 1;
   const double bytes_per_ns = device_->info().by_shape(2000.0, 50.0);
   const double items_per_ns = device_->info().by_shape(4000.0, 50.0);
   const double nominal_ns = std::max(static_cast<double>(work.bytes) / bytes_per_ns,

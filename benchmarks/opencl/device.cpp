@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <cstdio>
 
 #include "opencl/programs.hpp"
 #include "platform/os.hpp"
@@ -22,6 +24,20 @@ double require_fit(std::uint64_t bytes, std::uint64_t capacity, const char* owne
   return static_cast<double>(bytes) / static_cast<double>(capacity);
 }
 
+void CL_CALLBACK print_for_kernel(const char* text, std::size_t length, std::size_t /*complete*/,
+                                  void* /*data*/) {
+  std::fwrite(text, 1, length, stdout);
+  std::fflush(stdout);
+}
+
+cl::Context context_of(const DeviceInfo& device) {
+  if (!device.has("cl_arm_printf")) return {device.handle};
+  // Without a callback, Mali discards what kernels print.
+  const std::array<cl_context_properties, 3> properties = {
+      CL_PRINTF_CALLBACK_ARM, reinterpret_cast<cl_context_properties>(&print_for_kernel), 0};
+  return {device.handle, properties.data()};
+}
+
 }  // namespace
 
 PinnedMemory::PinnedMemory(const cl::CommandQueue& queue, std::size_t bytes)
@@ -36,7 +52,7 @@ PinnedMemory::~PinnedMemory() {
 
 Device::Device(DeviceInfo info)
     : info_(std::move(info)),
-      context_(info_.handle),
+      context_(context_of(info_)),
       plain_queue_(context_, info_.handle),
       profiling_queue_(context_, info_.handle, CL_QUEUE_PROFILING_ENABLE),
       staging_(plain_queue_, chunk_bytes * worker_count()) {}

@@ -47,6 +47,16 @@ std::vector<double> rising_from(double first, std::size_t size) {
   return times;
 }
 
+TEST(Stopping, AVerySlowDriverIsNotHeldToManyTrials) {
+  Stopping stopping({.min_trials = 400});
+  std::vector<double> times;
+  while (!stopping.has_enough()) {
+    times.push_back(0.5e9);
+    stopping.spend(0.5, times, /*are_dear=*/true);
+  }
+  EXPECT_LT(times.size(), 10);
+}
+
 TEST(Statistics, MatchTheSortedTimesInAnyOrder) {
   std::mt19937 random(1);
   for (std::size_t size = 1; size < 400; ++size) {

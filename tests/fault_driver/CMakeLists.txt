@@ -5,7 +5,8 @@ project(fault_driver LANGUAGES CXX)
 find_path(OpenCL_INCLUDE_DIR CL/cl_icd.h REQUIRED)
 find_package(Threads REQUIRED)
 
-add_library(fault_driver MODULE clutter.cpp icd.cpp launches.cpp limits.cpp programs.cpp slowdown.cpp transfers.cpp)
+add_library(fault_driver MODULE clutter.cpp icd.cpp launches.cpp limits.cpp printing.cpp programs.cpp
+                               slowdown.cpp transfers.cpp)
 target_compile_features(fault_driver PRIVATE cxx_std_20)
 target_compile_definitions(fault_driver PRIVATE CL_TARGET_OPENCL_VERSION=300 CL_USE_DEPRECATED_OPENCL_1_2_APIS)
 target_include_directories(fault_driver SYSTEM PRIVATE ${OpenCL_INCLUDE_DIR})

@@ -23,9 +23,12 @@ void adopt(void* object);
 cl_int get_platform_info(cl_platform_id platform, cl_platform_info name, size_t room, void* value,
                          size_t* size);
 
+bool discards_printf();
+
 void hook_clutter(Table& table);
 void hook_launches(Table& table);
 void hook_limits(Table& table);
+void hook_printing(Table& table);
 void hook_programs(Table& table);
 void hook_slowdown(Table& table);
 void hook_transfers(Table& table);

@@ -81,10 +81,12 @@ void adopt(void* object) {
   hook(*table, &Table::clGetPlatformIDs, get_platforms);
   hook(*table, &Table::clGetPlatformInfo, get_platform_info);
   hook(*table, &Table::clGetDeviceIDs, get_devices);
-  hook(*table, &Table::clCreateContext, adopting<&Table::clCreateContext>);
+  if (settings.fault != Fault::arm_printf)
+    hook(*table, &Table::clCreateContext, adopting<&Table::clCreateContext>);
   hook_clutter(*table);
   hook_launches(*table);
   hook_limits(*table);
+  hook_printing(*table);
   hook_programs(*table);
   hook_slowdown(*table);
   hook_transfers(*table);

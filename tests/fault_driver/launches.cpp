@@ -69,6 +69,9 @@ Fault fault_of_next_launch(cl_kernel kernel) {
   if (!settings.kernel.empty() && !settings.selects(name_of(kernel))) {
     return Fault::none;
   }
+  if (discards_printf() && name_of(kernel).starts_with("print")) {
+    return Fault::skip;
+  }
   ++launches;
   const bool hit = launches > settings.after && launches <= settings.first && launches % settings.every == 0;
   return hit ? settings.fault : Fault::none;

@@ -44,6 +44,9 @@ cl_int get_device_info(cl_device_id device, cl_device_info name, size_t room, vo
     const std::string extensions = query_text(real.clGetDeviceInfo, device, name);
     return answer(std::regex_replace(extensions, std::regex("cl_khr_fp64 ?"), ""), room, value, size);
   }
+  if (settings.fault == Fault::arm_printf && name == CL_DEVICE_EXTENSIONS) {
+    return answer(query_text(real.clGetDeviceInfo, device, name) + " cl_arm_printf", room, value, size);
+  }
   const cl_int status = real.clGetDeviceInfo(device, name, room, value, size);
   if (name == CL_DEVICE_MAX_MEM_ALLOC_SIZE) {
     lower<cl_ulong>(value, settings.max_allocation);

@@ -37,6 +37,7 @@ enum class Fault {
   busy_thread,
   more_instructions,
   escape_codes,
+  arm_printf,
   crash_on_load
 };
 
@@ -86,6 +87,7 @@ inline Fault fault_named(const std::string& name) {
                                             {"busy_thread", Fault::busy_thread},
                                             {"more_instructions", Fault::more_instructions},
                                             {"escape_codes", Fault::escape_codes},
+                                            {"arm_printf", Fault::arm_printf},
                                             {"crash_on_load", Fault::crash_on_load}};
   if (!faults.contains(name)) {
     give_up("CLFAULT names no fault: " + name);

@@ -41,6 +41,12 @@ def test_rows_that_moved_together_are_one_finding(compare, moved, cause):
     assert set(finding["rows"]) == moved.keys() - CONTROLS.keys()
 
 
+def test_a_small_change_in_every_launch_is_not_blamed_on_the_family_that_shows_it_best(compare):
+    clear = {name: time for name, time in LAUNCHES.items() if name.startswith("ndrange/")}
+    done = compare(SUITE, SUITE | scaled(LAUNCHES, 1.04) | scaled(clear, 1.06), "--threshold=5", noise=0.001)
+    assert "(likely cause: every launch" in done.stdout.splitlines()[0]
+
+
 @pytest.mark.parametrize("format", ["text", "markdown", "json", "junit", "csv"])
 @pytest.mark.parametrize(("version", "same"), [("1.0", True), ("2.0", False)])
 def test_every_format_says_if_the_driver_is_the_same(compare, format, version, same):

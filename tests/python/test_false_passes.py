@@ -43,12 +43,11 @@ def test_stalls_a_busy_thread_a_leak_and_more_instructions(compare, fault, verdi
     [
         ({"cpu_time": 5e3}, {"cpu_time": 2e4}),
         ({"host_memory_bytes": 0}, {"host_memory_bytes": 200_000}),
-        ({"cpu_time": 5e5}, {"cpu_time": 8e6, "iterations": 2}),
         ({"instructions": 1000}, {"instructions": 1080}),
         ({"mean_ns": 5.2e5}, {"mean_ns": 5.6e5}),
     ],
 )
-def test_growth_that_is_small_or_not_the_drivers_passes(compare, old, new):
+def test_growth_that_is_small_passes(compare, old, new):
     assert compare(*({SOAK: entry(SOAK, 5e5, **each)} for each in (old, new))).exit_code == 0
 
 

@@ -1,5 +1,6 @@
 """Rows that moved together, as one finding with its likely cause."""
 
+import math
 import statistics
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
@@ -46,9 +47,16 @@ def movements(rows: Sequence[RowComparison]) -> list[Movement]:
 
 def _causes(rows: Sequence[RowComparison], verdict: str) -> Iterator[tuple[str, Test]]:
     """Each holds if most of the rows that it would move did move. The broadest come first."""
+    clear = [math.log(row.metric_ratio or 1) for row in rows if row.verdict == verdict]
+    usual = statistics.median(clear or [0])
+
+    def has_moved(row: RowComparison) -> bool:
+        """A small change is clear only in the quietest rows, so a row that leans half as far counts too."""
+        leans = verdict != "heavier" and usual and math.log(row.ratio or 1) / usual > 0.5
+        return row.verdict == verdict or bool(leans and not row.control)
 
     def mostly_moved(test: Test) -> bool:
-        moved = [row.verdict == verdict for row in rows if test(row)]
+        moved = [has_moved(row) for row in rows if test(row)]
         return 2 * sum(moved) > len(moved)
 
     def on(machines: tuple[str, ...]) -> Test:
