@@ -23,6 +23,18 @@ class Format(str, Enum):
     junit = "junit"
 
 
+class ProseFormat(str, Enum):
+    """For a result that is no table."""
+
+    text = "text"
+    json = "json"
+    markdown = "markdown"
+
+    @property
+    def general(self) -> Format:
+        return Format(self.value)
+
+
 def _percentage(text: str) -> float:
     with suppress(ValueError):
         if 0 <= (percent := float(str(text).removesuffix("%"))) < math.inf:
@@ -42,6 +54,9 @@ ResultsArgument = Annotated[
 ]
 FormatOption = Annotated[
     Format, typer.Option("--format", case_sensitive=False, help="How to print the result.")
+]
+ProseFormatOption = Annotated[
+    ProseFormat, typer.Option("--format", case_sensitive=False, help="How to print the result.")
 ]
 ThresholdOption = Annotated[
     float,

@@ -10,8 +10,12 @@ from clgauge.errors import InputError
 SYSTEM = "system"  # names whatever is installed
 LOADER_VARIABLES = ("OCL_ICD_VENDORS", "OCL_ICD_FILENAMES")
 
-_VENDORS = Path("etc/OpenCL/vendors")
+VENDORS = Path("etc/OpenCL/vendors")
 _MAX_ICD_BYTES = 8192
+
+
+class WrongDriver(InputError):
+    """The loader fell back on another driver than the one that was named."""
 
 
 @dataclass(frozen=True)
@@ -27,7 +31,7 @@ class Driver:
         if len(self.libraries) == 1:
             environment = dict.fromkeys(LOADER_VARIABLES, self.libraries[0])
         else:
-            folder = self.path / _VENDORS if self.is_prefix else self.path
+            folder = self.path / VENDORS if self.is_prefix else self.path
             environment = {"OCL_ICD_VENDORS": f"{folder}/", "OCL_ICD_FILENAMES": ""}
         # A driver in a prefix may need that prefix's C++ library, which is newer than the system's.
         folders = [str(prefix / "lib") for prefix in self._prefixes()]
@@ -41,13 +45,13 @@ class Driver:
         named = any((loaded.parent / library).resolve() == loaded.resolve() for library in self.libraries)
         # A copied or unpacked prefix may still name a library of the original, or of the system.
         if not named or (self.is_prefix and not loaded.resolve().is_relative_to(self.path.resolve())):
-            raise InputError(f"asked for the driver {self.path}, but bench loaded {loaded}")
+            raise WrongDriver(f"asked for the driver {self.path}, but bench loaded {loaded}")
 
     def _prefixes(self) -> list[Path]:
         places = [self.path, *map(Path, self.libraries)]
         folders = (folder for place in places if place.is_absolute() for folder in (place, *place.parents))
         below_root = (folder for folder in folders if folder != folder.parent)
-        return list(dict.fromkeys(folder for folder in below_root if (folder / _VENDORS).is_dir()))
+        return list(dict.fromkeys(folder for folder in below_root if (folder / VENDORS).is_dir()))
 
 
 def find_driver(name: str) -> Driver | None:
@@ -56,19 +60,19 @@ def find_driver(name: str) -> Driver | None:
         return None
     path = Path(name).absolute()
     if path.is_file():
-        return Driver(path, [_library_named_in(path) if path.suffix.lower() == ".icd" else str(path)])
+        return Driver(path, [library_named_in(path) if path.suffix.lower() == ".icd" else str(path)])
     if not path.is_dir():
         raise InputError(
             f"{name}: no such driver; give an .icd file, a folder of them, a library, a prefix or {SYSTEM}"
         )
-    is_prefix = (path / _VENDORS).is_dir()
-    files = sorted((path / _VENDORS if is_prefix else path).glob("*.icd"))
+    is_prefix = (path / VENDORS).is_dir()
+    files = sorted((path / VENDORS if is_prefix else path).glob("*.icd"))
     if not files:
-        raise InputError(f"{name}: no .icd file in this folder or in its {_VENDORS}")
-    return Driver(path, [_library_named_in(file) for file in files], is_prefix)
+        raise InputError(f"{name}: no .icd file in this folder or in its {VENDORS}")
+    return Driver(path, [library_named_in(file) for file in files], is_prefix)
 
 
-def _library_named_in(icd: Path) -> str:
+def library_named_in(icd: Path) -> str:
     with icd.open(encoding="utf-8-sig", errors="surrogateescape") as file:
         library = file.read(_MAX_ICD_BYTES).strip()
     if not library or not library.isprintable():

@@ -9,6 +9,7 @@ import random
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
+from operator import attrgetter
 
 from clgauge.model.comparison import Comparison
 from clgauge.record.member import Member
@@ -19,6 +20,7 @@ from clgauge.record.turns import Pace, RowTurns
 from clgauge.results.reading import Process
 
 Judge = Callable[[list[Process], list[Process]], Comparison]
+Unsettled = Callable[[Comparison], list[str]]  # the rows that need further rounds
 Plan = dict[str, int]  # a round's rows, with how many pairs of processes measure each
 
 _FIRST_PAIRS, _MOST_PAIRS = 2, 4
@@ -45,7 +47,7 @@ class Interleaving:
         self._row_costs: dict[str, float] = {}
         self._start_cost = 0.0
 
-    def record(self, judge: Judge) -> Comparison:
+    def record(self, judge: Judge, unsettled: Unsettled = attrgetter("unclear_rows")) -> Comparison:
         """Every row once, then the unsettled ones until none is left or the budget is spent."""
         pending = dict.fromkeys(self._rows, _FIRST_PAIRS)
         while pending:
@@ -53,17 +55,18 @@ class Interleaving:
         while True:
             began = time.monotonic()
             comparison = judge(*(side.processes for side in self._sides))
-            self._row_seconds = self._budget / max(len(comparison.unclear_rows), 1)
-            plan = self._plan(comparison, judging_seconds=time.monotonic() - began)
+            rows = unsettled(comparison)
+            self._row_seconds = self._budget / max(len(rows), 1)
+            plan = self._plan(comparison, rows, judging_seconds=time.monotonic() - began)
             if not plan or self._sides[0].round >= _MOST_ROUNDS:
                 return comparison
             self._record_round(plan, until=self._deadline)
 
-    def _plan(self, comparison: Comparison, judging_seconds: float) -> Plan:
+    def _plan(self, comparison: Comparison, rows: Sequence[str], judging_seconds: float) -> Plan:
         """Has fewer pairs when time runs out, and for dear rows."""
         memory = min(int(side.first_context["opencl.global_memory_bytes"]) for side in self._sides)
         for most in range(max(min(memory // _DEVICE_BYTES_A_PAIR, _MOST_PAIRS), _FIRST_PAIRS), 0, -1):
-            pairs = {row: min(self._affordable_pairs(row), most) for row in comparison.unclear_rows}
+            pairs = {row: min(self._affordable_pairs(row), most) for row in rows}
             costs = {row: 2 * pairs[row] * self._row_costs[row] for row in pairs}
             overhead = 2 * most * self._start_cost + judging_seconds
             seconds = max(min(self._budget / _ROUNDS_IN_BUDGET, _LONGEST_ROUND_SECONDS), 4 * overhead)

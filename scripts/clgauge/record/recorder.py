@@ -32,7 +32,8 @@ class Recorder:
         self.display = display
         self.processes: list[Process] = []
         self.failed_rows: set[str] = set()
-        self._checked_rows: set[str] = set()  # Those that need no timing run once.
+        self._checked_rows: set[str] = set()  # Those that need no timing run once,
+        self.repeats_checks = False  # unless one pass is too little evidence.
         self.first_context: dict[str, Any] = {}  # of the first process that opened the device
         self.round = 0
         self._driver = driver
@@ -64,7 +65,7 @@ class Recorder:
 
     def note(self, entry: Entry) -> None:
         """Takes each row's entry as soon as it is known."""
-        if entry.get("check_only"):
+        if entry.get("check_only") and not self.repeats_checks:
             self._checked_rows.add(entry["run_name"])
         if entry.get("error_occurred") and entry["run_name"] not in self.failed_rows:
             self.failed_rows.add(entry["run_name"])

@@ -10,7 +10,7 @@ from clgauge.errors import InputError
 _TRIAL_FILES, _TRIAL_FILE_BYTES = 32, 2**20
 
 
-def refuse_if_full(scratch: Path) -> None:
+def refuse_if_full(scratch: Path, chosen_by: str = "") -> None:
     """Tries to write: free blocks say nothing of inodes or quotas, and what failed has deleted its files."""
     try:
         with ExitStack() as files:
@@ -20,6 +20,6 @@ def refuse_if_full(scratch: Path) -> None:
                 file.flush()
     except OSError as error:
         raise InputError(
-            f"cannot write in {tempfile.gettempdir()}: {error.strerror}; "
-            "make room there, or set TMPDIR to another folder"
+            f"cannot write in {scratch if chosen_by else tempfile.gettempdir()}: {error.strerror}; "
+            f"make room there, or set {chosen_by or 'TMPDIR'} to another folder"
         ) from error

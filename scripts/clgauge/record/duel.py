@@ -1,0 +1,82 @@
+"""An `ab` inside another command, which says when each row has been measured enough."""
+
+import shutil
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from clgauge.model.comparison import Comparison, compare
+from clgauge.model.gate import Gate
+from clgauge.record.bench import DriverFailure
+from clgauge.record.child import Refusal
+from clgauge.record.drivers import Driver, WrongDriver
+from clgauge.record.interleaving import Interleaving, Unsettled
+from clgauge.record.recorder import Recorder
+from clgauge.record.store import Store, new_run_id
+from clgauge.record.workspace import Workspace
+
+
+class NotLoaded(Exception):
+    """`bench` could not start on one of the drivers, or the loader gave it another."""
+
+
+class Contender(NamedTuple):
+    title: str
+    driver: Driver | None
+
+
+@dataclass(frozen=True)
+class Duels:
+    workspace: Workspace
+    gate: Gate
+    budget: float  # for each
+    across_devices: bool = False
+    out: Path | None = None  # gets a folder for each, with `old` and `new` in it
+
+    def run(
+        self, old: Contender, new: Contender, rows: Sequence[str] | None, unsettled: Unsettled
+    ) -> Comparison:
+        """Of these rows, or else of all that the gate judges."""
+        deadline, ab_id = time.monotonic() + self.budget, new_run_id()
+        try:
+            sides = [self._recorder(old, ab_id, "old"), self._recorder(new, ab_id, "new")]
+            return self._record(sides, rows, unsettled, deadline)
+        except (DriverFailure, Refusal, WrongDriver) as failure:
+            raise NotLoaded(_in_one_line(failure)) from failure
+        finally:
+            while self.workspace.recorders:
+                shutil.rmtree(self.workspace.recorders.pop().bench.scratch, ignore_errors=True)
+
+    def _recorder(self, contender: Contender, ab_id: str, side: str) -> Recorder:
+        store = Store(f"{ab_id}-{side}", (self.out or self.workspace.scratch) / ab_id / side)
+        context = {"clgauge.ab": ab_id, "clgauge.label": contender.title}
+        try:
+            return self.workspace.recorder(store, contender.driver, context)
+        except (DriverFailure, Refusal) as failure:
+            raise NotLoaded(f"{contender.title}: {_in_one_line(failure)}") from failure
+
+    def _record(
+        self, sides: Sequence[Recorder], rows: Sequence[str] | None, unsettled: Unsettled, deadline: float
+    ) -> Comparison:
+        offered = self.gate.chosen(dict.fromkeys(row for side in sides for row in side.rows))
+
+        def to_run(names: Sequence[str]) -> list[str]:
+            """A crash at exit and a lost capability are rows that any process shows."""
+            return list(dict.fromkeys(name if name in offered else offered[0] for name in names))
+
+        def still_to_run(comparison: Comparison) -> list[str]:
+            old, new = sides
+            return [row for row in old.runnable(new.runnable(to_run(unsettled(comparison)))) if row in first]
+
+        first = to_run(rows) if rows else offered
+        for side in sides:
+            side.repeats_checks = bool(rows)
+        judge = partial(compare, gate=self.gate, across_devices=self.across_devices)
+        return Interleaving(sides, first, self.budget, deadline).record(judge, still_to_run)
+
+
+def _in_one_line(failure: Exception) -> str:
+    return " ".join(str(failure).split())
