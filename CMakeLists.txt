@@ -14,6 +14,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
 
 include(cmake/Engine.cmake)
+add_subdirectory(benchmarks/layer)
 add_subdirectory(benchmarks/families/compiler)
 add_subdirectory(benchmarks/families/builtin)
 
@@ -53,6 +54,7 @@ set_source_files_properties(${untimed_sources} PROPERTIES SKIP_PRECOMPILE_HEADER
 
 add_executable(bench)
 target_link_libraries(bench PRIVATE program families)
+add_dependencies(bench clgauge_layer)  # clgauge looks for the two together
 
 # Libraries from a prefix such as a conda environment must still be found after the install.
 set_target_properties(bench PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
@@ -65,6 +67,7 @@ endif()
 if(CLGAUGE_TESTS)
   enable_testing()
   add_subdirectory(tests/fault_driver)
+  add_subdirectory(tests/layer)
   add_subdirectory(tests/cpp)
 endif()
 if(CLGAUGE_PEERS)

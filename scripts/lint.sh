@@ -20,6 +20,7 @@ tidy() {
   tidy engine benchmarks/{support,platform/linux,opencl,measure,replay}/*.cpp
   tidy compiler benchmarks/families/compiler/*.cpp
   tidy driver tests/fault_driver/*.cpp
+  tidy layer benchmarks/layer/{.,intercept}/*.cpp tests/layer/sample_program.cpp
 } &
 tidy families benchmarks/{families,frontend}/*.cpp benchmarks/peers/bare_launch.cpp tests/cpp/*.cpp
 tidy builtin benchmarks/families/builtin/*.cpp

@@ -17,7 +17,7 @@ cl_command_queue create_queue(cl_context context, Arguments... arguments) {
   if (settings.fault == Fault::clutter && ++queues_made[context] == 1) {
     real.clRetainContext(context);
   }
-  return adopting<Entry, cl_command_queue>(context, arguments...);
+  return (real.*Entry)(context, arguments...);
 }
 
 cl_program program_of(cl_kernel kernel) {

@@ -35,7 +35,6 @@ cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void* 
 
 cl_kernel create_kernel(cl_program program, const char* name, cl_int* status) {
   cl_kernel kernel = real.clCreateKernel(program, name, status);
-  adopt(kernel);
   buffer_arguments.erase(kernel);  // those of a released kernel at the same address
   return kernel;
 }

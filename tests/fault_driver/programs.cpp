@@ -19,9 +19,7 @@ std::string with_idle_first_group(const std::string& source) {
 
 cl_program program_of(cl_context context, const std::string& source, cl_int* status) {
   const char* text = source.c_str();
-  cl_program program = real.clCreateProgramWithSource(context, 1, &text, nullptr, status);
-  adopt(program);
-  return program;
+  return real.clCreateProgramWithSource(context, 1, &text, nullptr, status);
 }
 
 cl_program create_from_source(cl_context context, cl_uint count, const char** texts, const size_t* lengths,

@@ -24,7 +24,8 @@ build_wheel() (
 
 check_bench_alone() {
   cmake --install "$build" --prefix "$scratch/prefix" >/dev/null
-  [ "$(cd "$scratch/prefix" && find . ! -type d)" = ./bin/bench ] || fail "cmake --install gives more than bench"
+  [ "$(cd "$scratch/prefix" && find . ! -type d | sort | xargs)" = "./bin/bench ./lib/clgauge/libclgauge_layer.so" ] ||
+    fail "cmake --install gives other files than bench and the layer"
   "$scratch/prefix/bin/bench" --benchmark_filter=count/tuned --sizes=1000 --benchmark_dry_run >/dev/null
 }
 

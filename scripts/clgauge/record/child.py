@@ -24,6 +24,17 @@ def polls(timeout: float, poll_seconds: float) -> Iterator[int]:
     return iter(range(math.ceil(timeout / poll_seconds)))
 
 
+def ending_of(status: int | None, last_words: Sequence[str], timeout: float) -> str:
+    """Such as "crashed with SIGSEGV". The status is as `subprocess` has it, or None after a time-out."""
+    if status is None:
+        return f"timed out after {timeout:g} s"
+    if -status in STOP_SIGNALS:
+        raise KeyboardInterrupt
+    signals = {-known.value: known.name for known in signal.Signals}
+    how = f"crashed with {signals[status]}" if status in signals else f"exited with {status}"
+    return f"{how} ({last_words[-1][:200]})" if last_words else how
+
+
 class Child:
     """Its standard input is its lifeline: however clgauge ends, the pipe closes, and `bench` ends too."""
 
@@ -62,16 +73,8 @@ class Child:
             self._last_words = self._stderr.read().decode(errors="replace").strip().splitlines()
 
     def ending(self, timeout: float) -> str:
-        """Once stopped: such as "crashed with SIGSEGV"."""
-        if self.status is None:
-            return f"timed out after {timeout:g} s"
-        if -self.status in STOP_SIGNALS:
-            raise KeyboardInterrupt
-        signals = {-known.value: known.name for known in signal.Signals}
-        how = (
-            f"crashed with {signals[self.status]}" if self.status in signals else f"exited with {self.status}"
-        )
-        return f"{how} ({self._last_words[-1][:200]})" if self._last_words else how
+        """Once stopped."""
+        return ending_of(self.status, self._last_words, timeout)
 
     def refusal(self) -> Refusal | None:
         """Without a complaint, it was the driver that called exit(2)."""

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -70,6 +71,24 @@ def find_driver(name: str) -> Driver | None:
     if not files:
         raise InputError(f"{name}: no .icd file in this folder or in its {VENDORS}")
     return Driver(path, [library_named_in(file) for file in files], is_prefix)
+
+
+def system_libraries(environment: Mapping[str, str]) -> list[str]:
+    """What a loader would load in this environment."""
+    folder = Path(environment.get("OPENCL_VENDOR_PATH") or "/" / VENDORS)
+    vendors = Path(environment.get("OCL_ICD_VENDORS") or folder)
+    libraries = environment.get("OCL_ICD_FILENAMES", "").split(os.pathsep)
+    if vendors.is_dir():
+        # In the folder's own order, as ocl-icd reads it. conda's loader also follows this link.
+        files = [*vendors.glob("*.icd"), *vendors.glob("ocl-icd-system/*.icd")]
+    elif vendors.suffix == ".icd":
+        files = [folder / vendors, vendors]
+    else:
+        files, libraries = [], [*libraries, "" if vendors == folder else str(vendors)]
+    for file in files:
+        with suppress(OSError, InputError):  # A loader passes over such a file too.
+            libraries.append(library_named_in(file))
+    return list(dict.fromkeys(filter(None, libraries)))
 
 
 def library_named_in(icd: Path) -> str:

@@ -1,0 +1,63 @@
+// The layer, which watches an unmodified program. scripts/clgauge/record/layer.py sets its variables.
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <ranges>
+#include <stdexcept>
+
+#include "layer/call_times.hpp"
+#include "layer/devices_used.hpp"
+#include "layer/kernel_times.hpp"
+#include "layer/tallies.hpp"
+#include "layer/window.hpp"
+
+namespace clgauge::intercept {
+namespace {
+
+// One a line.
+std::vector<std::string> real_libraries() {
+  const char* const variable = std::getenv("CLGAUGE_LAYER_DRIVERS");
+  std::vector<std::string> libraries;
+  for (const auto line : std::views::split(std::string_view(variable != nullptr ? variable : ""), '\n')) {
+    libraries.emplace_back(line.begin(), line.end());
+  }
+  return libraries;
+}
+
+Driver start_driver(const std::string& library) {
+  const std::uint64_t start_ns = layer::now_ns();
+  const Driver driver = open_driver(library);
+  if (platforms_of(driver).empty()) throw std::runtime_error("it offers no platform");
+  const std::uint64_t spent_ns = layer::now_ns() - start_ns;
+  Dl_info loaded{};
+  dladdr(reinterpret_cast<void*>(driver), &loaded);
+  layer::tally("driver", loaded.dli_fname).add(spent_ns);
+  layer::note_driver(loaded.dli_fname, driver);
+  return driver;
+}
+
+}  // namespace
+
+std::vector<Driver> open_drivers() {
+  std::vector<Driver> drivers;
+  for (const std::string& library : real_libraries()) {
+    try {
+      const Driver driver = start_driver(library);
+      if (std::ranges::find(drivers, driver) == drivers.end()) drivers.push_back(driver);
+    } catch (const std::runtime_error& error) {
+      layer::tally("failure", "driver " + library + " failed to load: " + error.what()).add(0);
+    }
+  }
+  return drivers;
+}
+
+// From the driver outwards. Calls are timed inside the kernels' hooks, so their times are the driver's alone.
+void install_hooks(Table& table) {
+  layer::time_calls(table);
+  layer::note_devices(table);
+  if (std::getenv("CLGAUGE_LAYER_KERNELS") != nullptr) layer::time_kernels(table);
+  layer::offer_windows(table);
+}
+
+}  // namespace clgauge::intercept
