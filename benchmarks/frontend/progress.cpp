@@ -4,12 +4,16 @@
 #include <cstring>
 
 #include "opencl/drivers.hpp"
+#include "opencl/kernel_caches.hpp"
 #include "support/errors.hpp"
 
 namespace clgauge {
 
 Json start_event(const DeviceInfo& device, const Json& context) {
-  return {{"event", "start"}, {"driver_library", driver_library(device).string()}, {"context", context}};
+  return {{"event", "start"},
+          {"driver_library", driver_library(device).string()},
+          {"cache_variables", cache_variables},
+          {"context", context}};
 }
 
 Progress::Progress(const std::filesystem::path& path) : path_(path) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <random>
 
+#include "opencl/kernel_caches.hpp"
 #include "platform/os.hpp"
 #include "support/errors.hpp"
 #include "support/stopwatch.hpp"
@@ -92,10 +93,7 @@ KernelCache::KernelCache(const fs::path& folder) {
   const fs::path cache = folder.empty() ? temporary_ : fs::absolute(folder);
   fs::create_directories(cache);
   if (folder.empty()) fs::permissions(cache, fs::perms::owner_all);
-  for (const char* variable : {"POCL_CACHE_DIR", "CUDA_CACHE_PATH", "NEO_CACHE_DIR", "cl_cache_dir",
-                               "MESA_SHADER_CACHE_DIR", "AMD_COMGR_CACHE_DIR"}) {
-    os::set_environment(variable, cache.string());
-  }
+  for (const char* variable : cache_variables) os::set_environment(variable, cache.string());
 }
 
 KernelCache::~KernelCache() {

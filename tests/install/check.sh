@@ -27,6 +27,8 @@ check_bench_alone() {
   [ "$(cd "$scratch/prefix" && find . ! -type d | sort | xargs)" = "./bin/bench ./lib/clgauge/libclgauge_layer.so" ] ||
     fail "cmake --install gives other files than bench and the layer"
   "$scratch/prefix/bin/bench" --benchmark_filter=count/tuned --sizes=1000 --benchmark_dry_run >/dev/null
+  CLGAUGE_BENCH=$scratch/prefix/bin/bench PYTHONPATH=$root/scripts "$venv/bin/python" -c \
+    'from clgauge.record.layer import find_layer; find_layer()' || fail "clgauge cannot find the installed layer"
 }
 
 check_version_and_help() {
@@ -41,10 +43,18 @@ check_version_and_help() {
 # Not on the PATH, so that it must find its bench by itself.
 clgauge() { "$venv/bin/clgauge" "$@"; }
 
+# bench is the program to watch, since it is at hand.
+check_layer() {
+  local folder
+  folder=$(clgauge run --rounds 1 --command "$venv/bin/bench --list_devices" 2>/dev/null)
+  grep -q app/bench/call:clGetDeviceInfo/wall "$folder"/*.json || fail "the layer saw nothing"
+}
+
 check_commands() {
   clgauge run --rounds 2 --out run -- --benchmark_filter=count/tuned/wall --sizes=1000,2000 --trials=5 >/dev/null
   local files=(run/*.json)
   [[ $(clgauge compare "${files[@]:0:2}" --format json) == *count/tuned/wall/n:1000* ]] || fail "compare gave no verdict"
+  check_layer
   clgauge plot run -o figures >/dev/null
   compgen -G 'figures/*.png' >/dev/null || fail "plot drew nothing"
   clgauge report run -o report.html >/dev/null

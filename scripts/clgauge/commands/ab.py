@@ -18,7 +18,16 @@ from clgauge.options import (
     ThresholdOption,
     ToleranceOption,
 )
-from clgauge.record.options import DEFAULT_TIMEOUT, DRIVER_HELP, BenchFlags, Timeout, seconds, setting
+from clgauge.record.options import (
+    DEFAULT_TIMEOUT,
+    DRIVER_HELP,
+    BenchFlags,
+    CommandOption,
+    NameOption,
+    Timeout,
+    seconds,
+    setting,
+)
 
 Settings = Annotated[
     list[str] | None,
@@ -42,6 +51,8 @@ def ab(
     ] = None,
     old_env: Settings = None,
     new_env: Settings = None,
+    command: CommandOption = None,
+    name: NameOption = "",
     timeout: Timeout = DEFAULT_TIMEOUT,
     threshold: ThresholdOption = DEFAULT_THRESHOLD_PERCENT,
     tolerance: ToleranceOption = None,
@@ -58,11 +69,14 @@ def ab(
       clgauge ab /opt/pocl-6.0 /opt/pocl-7.1
       clgauge ab old.icd new.icd --budget 120 -- --benchmark_filter=launch/
       clgauge ab system system --new-env POCL_AFFINITY=1
+      clgauge ab /opt/pocl-6.0 /opt/pocl-7.1 --command './render scene.json'
     """
     deadline = time.monotonic() + budget
     from clgauge.model.comparison import compare
     from clgauge.model.gate import Gate
     from clgauge.present.comparison import print_comparison
+    from clgauge.record.app.command import read_command
+    from clgauge.record.app.pairs import record_pairs
     from clgauge.record.drivers import find_driver
     from clgauge.record.interleaving import Interleaving
     from clgauge.record.store import Store, new_run_id
@@ -72,6 +86,7 @@ def ab(
     ab_id = new_run_id()  # Being the same on both sides, it tells `compare` that their rounds pair up.
     gate = Gate(threshold / 100, tolerance, only, policy)
     judge = partial(compare, gate=gate, across_devices=across_devices)
+    program = read_command(command, name, flags)
     with open_workspace(flags, timeout) as workspace:
         sides = [
             workspace.recorder(
@@ -79,7 +94,10 @@ def ab(
             )
             for side, (driver, settings) in setups.items()
         ]
-        rows = gate.chosen(dict.fromkeys(row for side in sides for row in side.rows))
-        comparison = Interleaving(sides, rows, budget, deadline).record(judge)
+        if program:
+            comparison = record_pairs(sides, program, deadline, judge)
+        else:
+            rows = gate.chosen(dict.fromkeys(row for side in sides for row in side.rows))
+            comparison = Interleaving(sides, rows, budget, deadline).record(judge)
     print_comparison(comparison, format, everything=everything)
     raise typer.Exit(comparison.exit_code)

@@ -7,7 +7,14 @@ from typing import Annotated
 import typer
 
 from clgauge.record.drivers import SYSTEM, find_driver
-from clgauge.record.options import DEFAULT_TIMEOUT, DRIVER_HELP, BenchFlags, Timeout
+from clgauge.record.options import (
+    DEFAULT_TIMEOUT,
+    DRIVER_HELP,
+    BenchFlags,
+    CommandOption,
+    NameOption,
+    Timeout,
+)
 
 
 def run(
@@ -23,6 +30,8 @@ def run(
         typer.Option(metavar="DIR", help="Add the files here. Default: a new folder under results/."),
     ] = None,
     label: Annotated[str, typer.Option(metavar="TEXT", help="A note to store with the results.")] = "",
+    command: CommandOption = None,
+    name: NameOption = "",
     timeout: Timeout = DEFAULT_TIMEOUT,
     driver: Annotated[str, typer.Option(metavar="PATH", help=DRIVER_HELP)] = SYSTEM,
 ) -> None:
@@ -32,17 +41,23 @@ def run(
     Examples:
       clgauge run --out before
       clgauge run --driver /opt/pocl-7.1 -- --benchmark_filter=count
+      clgauge run --command './render scene.json' --out before
     """
     began = time.monotonic()
+    from clgauge.record.app.command import read_command
+    from clgauge.record.app.runs import record_runs
     from clgauge.record.rounds import record_default_rounds, record_full_rounds
     from clgauge.record.runner import Runner
     from clgauge.record.store import Store, new_run_id
     from clgauge.record.workspace import open_workspace
 
     chosen = find_driver(driver)
+    program = read_command(command, name, flags)
     with open_workspace(flags, timeout) as workspace:
         recorder = workspace.recorder(Store(new_run_id(), out), chosen, {"clgauge.label": label})
-        if rounds:
+        if program:
+            record_runs(recorder, program, rounds, began)
+        elif rounds:
             record_full_rounds(Runner(recorder), rounds)
         else:
             record_default_rounds(Runner(recorder), began)

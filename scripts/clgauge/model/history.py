@@ -7,7 +7,10 @@ from functools import cached_property
 
 from clgauge.model.changes import Change, outcome_changes, severity
 from clgauge.model.gate import Gate
+from clgauge.model.parts import matters
+from clgauge.model.summary import summarize
 from clgauge.model.timing_changes import timing_changes
+from clgauge.results.names import total_of
 from clgauge.results.reading import Process, row_names, selected_names
 from clgauge.results.setups import Setup, by_build, by_model, grouped, machine, vendor
 
@@ -59,6 +62,9 @@ def _devices(processes: Sequence[Process]) -> Iterator[tuple[str, list[Process]]
 
 def _device_history(setups: list[Setup], chosen: set[str], gate: Gate) -> DeviceHistory:
     names = row_names(process for setup in setups for process in setup.processes)
+    if any(map(total_of, names)):
+        builds = [summarize(setup.processes) for setup in setups]
+        names = [name for name in names if any(matters(name, rows) for rows in builds)]
     every = [*timing_changes(setups, names, gate), *outcome_changes(setups)]
     found = [_under_policy(change, gate) for change in every if change.name in chosen]
     positions = {setup.label: position for position, setup in enumerate(setups)}

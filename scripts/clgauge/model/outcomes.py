@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from clgauge.model.parts import part_outcome
 from clgauge.model.summary import RowSummary, summarize
 from clgauge.model.verdicts import RowComparison
 from clgauge.results.differences import listed
@@ -23,6 +24,8 @@ class Side:
 
 def outcome(name: str, old: Side, new: Side) -> RowComparison | None:
     """None leaves the verdict to the row's measures."""
+    if found := part_outcome(name, old.rows, new.rows):
+        return found
     before, after = old.rows.get(name), new.rows.get(name)
     if after is None:
         if name in new.selected:

@@ -79,7 +79,7 @@ def _for_rows(comparison: Comparison, undecided: Sequence[RowComparison]) -> Ite
 def _more_processes(comparison: Comparison, rows: Sequence[RowComparison]) -> Advice:
     rounds = max(_rounds_to_settle(row, comparison.gate.limits(row.name).tolerance) for row in rows)
     if comparison.interleaved:
-        command = f"clgauge ab OLD NEW -- {_flags(comparison, rows)}"
+        command = f"clgauge ab OLD NEW {_flags(comparison, rows)}"
         return Advice(
             "To settle it, give these rows a budget of their own, with the same two drivers.", [command]
         )
@@ -112,7 +112,7 @@ def _runs(
     """None for the files of another program, which `clgauge run` cannot start."""
     if not comparison.new.processes[0].text("clgauge.format"):
         return []
-    return [f"clgauge run --out {_folder(side)}{options} -- {_flags(comparison, rows)}" for side in sides]
+    return [f"clgauge run --out {_folder(side)}{options} {_flags(comparison, rows)}" for side in sides]
 
 
 def _flags(comparison: Comparison, rows: Sequence[RowComparison]) -> str:

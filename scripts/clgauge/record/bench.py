@@ -45,6 +45,7 @@ class Bench:
         for flag in flags:
             if (name := flag.partition("=")[0]) in _RESERVED_FLAGS:
                 raise InputError(f"{name} cannot be passed to bench while clgauge steers it")
+        self.flags, self.settings = flags, environment
         self.timeout = timeout
         self.scratch = scratch
         self._command = [str(find_bench()), *flags, f"--kernel_cache={scratch / 'kernels'}", "--lifeline"]

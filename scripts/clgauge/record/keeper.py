@@ -77,7 +77,8 @@ def _run(job: dict[str, Any], lifeline: int) -> dict[str, Any]:
         reader.join(_POLL_SECONDS)
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     cpu_ns = round((usage.ru_utime + usage.ru_stime) * 1e9)
-    return outcome | {"cpu_ns": cpu_ns, "last_words": last_words.decode(errors="replace")}
+    used = {"cpu_ns": cpu_ns, "memory_bytes": usage.ru_maxrss * 1024}
+    return outcome | used | {"last_words": last_words.decode(errors="replace")}
 
 
 def main(file_descriptor: int, lifeline: int) -> None:

@@ -37,9 +37,11 @@ class Seen:
     windows: Tally  # see benchmarks/layer/window.hpp
     overflowed: bool  # there were too many names to tell all apart
 
-    def require_calls(self) -> None:
+    @property
+    def silence(self) -> str:
+        """Why it saw no call, if it saw none."""
         if self.calls:
-            return
+            return ""
         if self.drivers:
             cause = "it loaded the driver, and then left it unused"
         else:
@@ -47,7 +49,11 @@ class Seen:
                 "it never asked an ICD loader for a platform. Perhaps it needs an option to use OpenCL, "
                 "links to a driver directly, runs in a container, or clears or sets OCL_ICD_VENDORS"
             )
-        raise InputError(f"the program made no OpenCL call: {cause}")
+        return f"the program made no OpenCL call: {cause}"
+
+    def require_calls(self) -> None:
+        if self.silence:
+            raise InputError(self.silence)
 
 
 def find_layer() -> Path:

@@ -30,5 +30,19 @@ BenchFlags = Annotated[
 ]
 Timeout = Annotated[
     float,
-    typer.Option(parser=seconds, metavar="S", help="Seconds after which a row counts as hung, and fails."),
+    typer.Option(
+        parser=seconds, metavar="S", help="Seconds after which a row or a command counts as hung, and fails."
+    ),
+]
+CommandOption = Annotated[
+    str | None,
+    typer.Option(
+        metavar="TEXT", help="Time this shell command in place of bench: in all, by kernel and by call."
+    ),
+]
+NameOption = Annotated[
+    str,
+    typer.Option(
+        "--name", metavar="NAME", help="For the command's rows, app/NAME/... Default: its program's."
+    ),
 ]

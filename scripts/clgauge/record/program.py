@@ -21,6 +21,7 @@ class Finished:
     ending: str  # such as "crashed with SIGSEGV (its last words)"; empty if it exited with 0
     wall_ns: int
     cpu_ns: int  # of all its threads and children
+    memory_bytes: int  # the most that one of its processes held
 
 
 def run_program(
@@ -51,4 +52,4 @@ def run_program(
         raise KeyboardInterrupt
     status = report["status"]
     ending = "" if status == 0 else ending_of(status, report["last_words"].strip().splitlines(), timeout or 0)
-    return Finished(status, ending, report["wall_ns"], report["cpu_ns"])
+    return Finished(status, ending, report["wall_ns"], report["cpu_ns"], report["memory_bytes"])

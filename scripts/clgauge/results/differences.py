@@ -23,6 +23,7 @@ _LABELS = {
     "opencl.timer_resolution_ns": "timer resolution in ns",
     "clgauge.version": "suite version",
     "clgauge.arguments": "bench flags",
+    "clgauge.command": "command",
     "library_version": "Google Benchmark",
     "library_build_type": "Google Benchmark build",
 }

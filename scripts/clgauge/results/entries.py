@@ -99,6 +99,7 @@ def _timed_row(name: str, time_ns: float, entry: Entry, keep_fields: bool) -> Ro
         digest=as_text(entry.get("digest")) or None,
         unstable=bool(entry.get("unstable")),
         check_only=bool(entry.get("check_only")),
+        minor=bool(entry.get("minor")),
         moves_bytes="bytes_per_second" in entry,
         trials=_amount(entry.get("iterations")),
         mean_ns=_duration(entry.get("mean_ns")),

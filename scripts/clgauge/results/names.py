@@ -4,6 +4,7 @@ import re
 from functools import cache
 
 EXIT_ROW = "bench/exit"  # The failed row that stands for a crash or a hang after the last real one.
+PROGRAM_TOTAL = "total/wall"  # in a family `app/NAME`
 
 _RUN_OPTION = re.compile(
     r"/(?:(?:manual|real|process)_time|(?:iterations|repeats|min_time|min_warmup_time):[\d.]+)(?=/|$)"
@@ -17,13 +18,19 @@ def without_run_options(name: str) -> str:
 
 
 def family(name: str) -> str:
-    """Such as `count`. Each of a user's kernels is a family of its own: `kernel/<name>`."""
+    """Such as `count`. A user's kernel or program is a family of its own: `kernel/NAME` or `app/NAME`."""
     parts = name.split("/")
-    return "/".join(parts[:2]) if parts[0] == "kernel" else parts[0]
+    return "/".join(parts[:2]) if parts[0] in ("kernel", "app") else parts[0]
 
 
 def variant(name: str) -> str:
     return name.removeprefix(family(name)).removeprefix("/").partition("/")[0]
+
+
+def total_of(name: str) -> str:
+    """The row of the whole program, if this is one of a program's kernels or calls."""
+    is_part = name.startswith("app/") and variant(name).startswith(("kernel:", "call:"))
+    return f"{family(name)}/{PROGRAM_TOTAL}" if is_part else ""
 
 
 def clock(name: str) -> str:

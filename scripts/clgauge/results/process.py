@@ -27,6 +27,7 @@ class Row:
     digest: str | None = None
     unstable: bool = False
     check_only: bool = False  # It has a time, which means nothing.
+    minor: bool = False  # one of the smallest parts of a program
     moves_bytes: bool = False
     trials: float | None = None
     mean_ns: float | None = None

@@ -20,6 +20,8 @@ def reproduce_command(name: str, processes: Sequence[Process]) -> str:
     """With the row's own size, and the driver, settings and flags of a process in which it failed, if any."""
     holding = [process for process in processes if name in process.rows]
     process = min(holding, key=lambda one: one.rows[name].ok, default=processes[0])
+    if process.text("clgauge.command"):
+        return " ".join([*_environment(process), "clgauge run", _command_options(name, process)])
     flags = _recorded_flags(process)
     if clock(name) and (size := axes(name).get("n")):  # Another machine's default sizes may lack it.
         flags = [*(flag for flag in flags if not flag.startswith("--sizes=")), f"--sizes={size}"]
@@ -32,10 +34,12 @@ def reproduce_command(name: str, processes: Sequence[Process]) -> str:
 
 
 def flags_for(names: Collection[str], process: Process) -> str:
-    """The flags, quoted for a shell, that measure these rows again, or their families if they are many."""
+    """For `run` or `ab`, quoted for a shell: they measure these rows again, or their families if many."""
+    if process.text("clgauge.command"):
+        return _command_options(min(names), process)
     chosen = names if len(names) <= _MOST_NAMES else set(map(family, names))
     rows = f"--benchmark_filter=^({'|'.join(map(_escaped, sorted(chosen)))})(/|$)"
-    return " ".join(map(_quoted_flag, [*_recorded_flags(process), rows]))
+    return " ".join(map(_quoted_flag, ["--", *_recorded_flags(process), rows]))
 
 
 def assignment(name: str, value: str) -> str:
@@ -46,6 +50,12 @@ def assignment(name: str, value: str) -> str:
 def inherited_tail(name: str) -> str:
     """Ends a search path. If the variable is empty it adds no colon, which would name the current folder."""
     return f"${{{name}:+:${name}}}"
+
+
+def _command_options(name: str, process: Process) -> str:
+    """The command's own shell fills in its references."""
+    program, text = family(name).removeprefix("app/"), process.text("clgauge.command")
+    return f"--name={shlex.quote(program)} --command={shlex.quote(text)}"
 
 
 def _recorded_flags(process: Process) -> list[str]:

@@ -1,0 +1,36 @@
+"""The kernels and calls of a user's program. They come and go, and most are too small to judge."""
+
+from collections.abc import Mapping
+
+from clgauge.model.summary import RowSummary
+from clgauge.model.verdicts import RowComparison
+from clgauge.results.names import clock, total_of
+
+Rows = Mapping[str, RowSummary]
+
+
+def matters(name: str, rows: Rows) -> bool:
+    """Any row but a program's part; and such a part if most runs have it, and not as a minor one."""
+    if not (total := rows.get(total_of(name))):
+        return name in rows
+    major = sum(not row.minor for row in rows[name].rows) if name in rows else 0
+    return 2 * major > len(total.times_ns)
+
+
+def part_outcome(name: str, old: Rows, new: Rows) -> RowComparison | None:
+    """None treats it as any other row."""
+    total = new.get(total_of(name))
+    if not total or total.name not in old:
+        return None
+    if total.having("failed"):  # A filter may have left out the total.
+        failed = RowComparison(name, "broken", 1, "the program failed")
+        return failed if matters(name, old) else RowComparison(name, "missing", 0, failed.reason)
+    if name not in new and clock(name) == "device" and len(old[name].rows) == len(old[total.name].times_ns):
+        return RowComparison(
+            name, "missing", 3, "no longer launched; the program may have fallen back to the host"
+        )
+    if not (matters(name, old) or matters(name, new)):
+        return RowComparison(name, "same", 0, "too small a part of the program to be judged")
+    if name not in new:
+        return RowComparison(name, "missing", 0, "the program no longer does this")
+    return None

@@ -1,0 +1,1 @@
+"""Timing a real program, as the rows of the family `app/NAME`."""
