@@ -31,7 +31,8 @@ import cv2, numpy
 image = cv2.UMat(numpy.random.default_rng(1).integers(0, 256, (480, 640, 3), numpy.uint8))
 for _ in range(40):
     gray = cv2.cvtColor(cv2.GaussianBlur(image, (5, 5), 1), cv2.COLOR_BGR2GRAY)
-    cv2.threshold(cv2.Sobel(cv2.resize(gray, (320, 240)), cv2.CV_8U, 1, 0), 9, 255, cv2.THRESH_BINARY)[1].get()
+    edges = cv2.Sobel(cv2.resize(gray, (320, 240)), cv2.CV_8U, 1, 0)
+    cv2.threshold(edges, 9, 255, cv2.THRESH_BINARY)[1].get()
 """
 _PYVKFFT = """
 import numpy, pyopencl, pyopencl.array
