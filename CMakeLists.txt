@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.21)
 project(clgauge VERSION 0.1.0 LANGUAGES CXX)
 
 option(CLGAUGE_TESTS "Build the C++ tests and the fault driver" OFF)
-option(CLGAUGE_PEERS "Build bench_peers, which adds rows for Thrust and CUB" OFF)
+option(CLGAUGE_PEERS "Build bench_peers, which adds rows for other libraries" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -17,6 +17,7 @@ include(cmake/Engine.cmake)
 add_subdirectory(benchmarks/layer)
 add_subdirectory(benchmarks/families/compiler)
 add_subdirectory(benchmarks/families/builtin)
+add_subdirectory(benchmarks/families/algorithm)
 
 # Rows run in this order. An object library, because nothing refers to a family: each registers itself.
 add_library(families OBJECT
@@ -33,12 +34,13 @@ add_library(families OBJECT
   benchmarks/families/memory_access.cpp
   benchmarks/families/memory_latency.cpp
   benchmarks/families/compute.cpp
+  benchmarks/families/algorithm/rows.cpp
   benchmarks/families/compiler/rows.cpp
   benchmarks/families/builtin/checks.cpp
   benchmarks/families/builtin/atomics.cpp
   benchmarks/families/builtin/timed.cpp
 )
-target_link_libraries(families PUBLIC engine generated_kernels builtin_functions)
+target_link_libraries(families PUBLIC engine generated_kernels builtin_functions algorithms)
 target_precompile_headers(families REUSE_FROM engine)
 
 file(GLOB program_sources CONFIGURE_DEPENDS benchmarks/replay/*.cpp benchmarks/frontend/*.cpp)

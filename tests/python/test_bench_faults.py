@@ -21,6 +21,7 @@ FAMILIES = {
     "transfer": "transfer/overlap/wall",
     "memory": "memory/triad/device",
     "compute": "compute/int32/device",
+    "algorithm": "algorithm/sparse_product/device",
 }
 # The rows that launch no kernel, by the command on which their answer depends.
 TRANSFERS = {

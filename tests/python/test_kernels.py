@@ -18,11 +18,11 @@ KERNELS = [
 ]
 
 
-def under_oclgrind(folder, *flags):
+def under_oclgrind(folder, *flags, limits=()):
     """What Oclgrind objects to. Unoptimised, since it misreads an optimised vector comparison."""
     log = folder / "oclgrind.log"
     checks = ["--data-races", "--check-api", "--build-options", "-cl-opt-disable", "--log", log]
-    done = execute("oclgrind", *checks, BENCH, "--device=0", "--benchmark_dry_run", *flags)
+    done = execute("oclgrind", *checks, *limits, BENCH, "--device=0", "--benchmark_dry_run", *flags)
     assert done.returncode == 0, done.stdout + done.stderr
     assert "Oclgrind" in done.stdout
     assert " 0 skipped" in done.stdout
@@ -36,6 +36,27 @@ def test_no_kernel_has_a_race_or_a_bad_access(shape, tmp_path):
     rows = tmp_path / "rows"
     rows.write_text(listed.stdout)
     assert under_oclgrind(tmp_path, shape, SIZE, f"--rows={rows}") == ""
+
+
+@pytest.mark.parametrize(("shape", "algorithms"), [("gpu", ".*"), ("cpu", "(matrix_product|live_values)")])
+def test_no_algorithm_has_a_race_or_a_bad_access_on_a_small_device(shape, algorithms, tmp_path):
+    flags = [f"--shape={shape}", "--sizes=1091"]  # a square of 33, which no tile divides
+    listed = execute(
+        BENCH, *flags, "--benchmark_list_tests", f"--benchmark_filter=^algorithm/{algorithms}/device"
+    )
+    rows = tmp_path / "rows"
+    rows.write_text(listed.stdout)
+    limits = ["--max-wgsize", "16", "--local-mem-size", "8192"]
+    assert under_oclgrind(tmp_path, *flags, f"--rows={rows}", limits=limits) == ""
+
+
+def test_an_algorithm_takes_less_local_memory_or_says_that_it_cannot():
+    rows = "--benchmark_filter=^algorithm/(fft|stencil)/device"
+    flags = ["--device=0", "--shape=gpu", SIZE, "--benchmark_dry_run", rows]
+    done = execute("oclgrind", "--local-mem-size", "1024", BENCH, *flags)
+
+    assert "needs 8.00 KiB of local memory, and the device has 1.00 KiB" in done.stdout
+    assert "1 measured, 1 skipped, 0 failed" in done.stdout
 
 
 def test_oclgrind_would_see_a_race(tmp_path):
