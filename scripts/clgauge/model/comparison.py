@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 
 from clgauge.model import stats
+from clgauge.model.footprint import with_footprint
 from clgauge.model.gate import DEFAULT_GATE, Gate
 from clgauge.model.judging import Judge
 from clgauge.model.outcomes import Side
@@ -115,7 +116,7 @@ def _rows(table: Table, gate: Gate, pairing: Pairing, old: Side, new: Side) -> I
         ):
             reason = "the baseline disagrees with itself: the row is slower than one of its runs"
             row = replace(row, verdict="unclear", exit_code=3, reason=reason, doubt="baseline")
-        yield row
+        yield with_footprint(row, old.rows.get(name), new.rows.get(name))
 
 
 def _with_worst_machines(overall: RowComparison, own: dict[str, RowComparison]) -> RowComparison:

@@ -46,6 +46,7 @@ class RowComparison:
     metric: Metric | None = None  # what decided the verdict, where a measure did
     metric_ratio: float | None = None
     tail_ratio: float | None = None  # only where the 99th percentile got worse and the median did not
+    footprint: dict[str, tuple[int, int]] | None = None  # old and new bytes, of each field that changed
     still_failing: bool = False  # it fails on both sides
     machines: tuple[str, ...] = ()  # of a fleet, where the verdict is theirs alone
     doubt: Doubt | None = None

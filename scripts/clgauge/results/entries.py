@@ -108,9 +108,15 @@ def _timed_row(name: str, time_ns: float, entry: Entry, keep_fields: bool) -> Ro
         instructions=_amount(entry.get("instructions")) or None,
         paired_ns=_duration(entry.get("paired_ns")),
         timer_fault=as_text(entry.get("timer_fault")),
+        footprint=_footprint(entry) if "local_memory_bytes" in entry else None,
         turns=_turns(entry),
         fields=entry if keep_fields else None,
     )
+
+
+def _footprint(entry: Entry) -> dict[str, int]:
+    fields = ("private_memory_bytes", "local_memory_bytes", "binary_bytes")
+    return {field: int(size) for field in fields if (size := _amount(entry.get(field))) is not None}
 
 
 def _turns(entry: Entry) -> bytes:

@@ -36,6 +36,7 @@ class Row:
     instructions: float | None = None
     paired_ns: float | None = None  # comparable only within one round of `clgauge ab`
     timer_fault: str = ""
+    footprint: Mapping[str, int] | None = None  # its kernels' memory and binary size, by field
     turns: bytes = b""  # each turn's time and canaries, end to end, as 32-bit floats
     # Every field of the file's entry: rates, counters, `cache`, `description`, ... Numbers are medians.
     fields: Mapping[str, Any] | None = None
