@@ -1,6 +1,7 @@
-"""Prints the kernels' speed against Boost.Compute, Thrust and CUB, and the suite's spread, time and memory.
+"""Prints the kernels' speed against other libraries', and the suite's spread, time and memory.
 
-python scripts/targets/peers.py build/bench_peers      # or build/bench, without Thrust and CUB
+python scripts/targets/peers.py build/bench_peers      # or build/bench, which has few of the peers
+python scripts/targets/peers.py build/bench_peers --algorithms-only
 """
 
 import statistics
@@ -45,6 +46,26 @@ def cpu_matches(sizes: list[int]) -> Iterator[Match]:
     yield from (Match("pi/tuned/wall", "pi/plain/wall", n, 3) for n in (*ODD_SIZES, 2**26))
 
 
+def algorithm_matches(gpu: bool) -> Iterator[Match]:
+    """A factor of 0 sets no target."""
+
+    def match(name: str, peer: str, n: int, factor: float) -> Match:
+        return Match(f"algorithm/{name}/wall", f"algorithm/{name}_{peer}/wall", n, factor)
+
+    for side in (4096, 3001):
+        yield match("matrix_product", "clblast", side**2, 1.5 if gpu else 1)
+        if gpu:
+            yield match("matrix_product", "cublas", side**2, 0.75)
+    for name in ("scan", "sort") if gpu else ():
+        yield from (match(name, "boost", 2**24, 2), match(name, "cub", 2**24, 0))
+
+
+def row_names(matches: list[Match]) -> list[str]:
+    return list(
+        dict.fromkeys(f"{stem}/n:{match.n}" for match in matches for stem in (match.ours, match.peer))
+    )
+
+
 def rows_flag(names: list[str]) -> str:
     return f"--benchmark_filter=^({'|'.join(names)})$"
 
@@ -53,10 +74,37 @@ def counter(process: Process, name: str, field: str) -> float:
     return float((process.rows[name].fields or {}).get(field, 0))
 
 
+def score_matches(process: Process, matches: list[Match]) -> None:
+    print_heading(process, "Work", "Against", "Ours", "Theirs", "Speed-up")
+    for match in matches:
+        ours, peer = (process.rows.get(f"{stem}/n:{match.n}") for stem in (match.ours, match.peer))
+        if not (ours and peer):
+            continue
+        ratio, share = peer.time_ns / ours.time_ns, counter(process, ours.name, "share_of_peak")
+        may_be_at_peak = is_gpu(process) and match.peer == "count/boost/wall" and match.n > 2**24
+        print_row(
+            f"`{match.ours}` at {match.n:,}",
+            match.peer.split("/")[1],
+            format_time(ours.time_ns),
+            format_time(peer.time_ns),
+            f"{ratio:.2f}x" + (f", {share:.0%} of peak" if share else ""),
+            target=f"{match.factor}x" * bool(match.factor) + " or 95% of peak" * may_be_at_peak,
+            met=ratio >= match.factor or (may_be_at_peak and share >= 1 / 1.05),
+        )
+
+
+def score_algorithms(bench: Path, flags: list[str], gpu: bool, repetitions: int) -> None:
+    """At sizes that are given, so that no row does only a portion. On a CPU, one trial takes seconds."""
+    matches = list(algorithm_matches(gpu))
+    sizes = ",".join(map(str, sorted({match.n for match in matches})))
+    turns = [f"--benchmark_repetitions={repetitions}", "--benchmark_enable_random_interleaving"]
+    rows = [rows_flag(row_names(matches)), f"--sizes={sizes}"]
+    score_matches(run_bench(bench, *flags, *rows, *(turns if gpu else ["--trials=1"]))[0], matches)
+
+
 def score_kernels(bench: Path, flags: list[str], gpu: bool) -> None:
     sizes = [*SIZES, 2**28] if gpu else SIZES
     matches = list(gpu_matches(sizes) if gpu else cpu_matches(sizes))
-    names = [f"{stem}/n:{match.n}" for match in matches for stem in (match.ours, match.peer)]
     long_pi, add, copy = (
         f"pi/tuned/wall/n:{2**32}",
         f"vector_add/tuned/device/n:{sizes[-1]}",
@@ -65,27 +113,12 @@ def score_kernels(bench: Path, flags: list[str], gpu: bool) -> None:
     process, _ = run_bench(
         bench,
         *flags,
-        rows_flag([*dict.fromkeys(names), long_pi, add, copy]),
+        rows_flag([*row_names(matches), long_pi, add, copy]),
         f"--sizes={','.join(map(str, [*sizes, 2**32]))}",
         "--benchmark_enable_random_interleaving",
     )
 
-    print_heading(process, "Work", "Against", "Ours", "Theirs", "Speed-up")
-    for match in matches:
-        ours, peer = (process.rows.get(f"{stem}/n:{match.n}") for stem in (match.ours, match.peer))
-        if not (ours and peer):
-            continue
-        ratio, share = peer.time_ns / ours.time_ns, counter(process, ours.name, "share_of_peak")
-        may_be_at_peak = gpu and match.peer == "count/boost/wall" and match.n > 2**24
-        print_row(
-            f"`{match.ours}` at {match.n:,}",
-            match.peer.split("/")[1],
-            format_time(ours.time_ns),
-            format_time(peer.time_ns),
-            f"{ratio:.2f}x" + (f", {share:.0%} of peak" if share else ""),
-            target=f"{match.factor}x" + (" or 95% of peak" if may_be_at_peak else ""),
-            met=ratio >= match.factor or (may_be_at_peak and share >= 1 / 1.05),
-        )
+    score_matches(process, matches)
 
     print_heading(process, "Figure", "Measured")
     error = counter(process, long_pi, "error")
@@ -142,11 +175,19 @@ def score_seconds(label: str, seconds: float, limit: float) -> None:
 
 
 def main(
-    bench: Path, device: str = "", repetitions: int = 3, processes: int = 8, default_run: bool = False
+    bench: Path,
+    device: str = "",
+    repetitions: int = 3,
+    processes: int = 8,
+    default_run: bool = False,
+    algorithms_only: bool = False,
 ) -> None:
     flags = [f"--device={device}"] if device else []
+    gpu = is_gpu(run_bench(bench, *flags, rows_flag(["launch/roundtrip/wall"]))[0])
+    score_algorithms(bench, flags, gpu, repetitions)
+    if algorithms_only:
+        return
     counts = [run_bench(bench, *flags, "--benchmark_filter=count/(boost|tuned|host)") for _ in range(3)]
-    gpu = is_gpu(counts[0][0])
     score_kernels(bench, [*flags, f"--benchmark_repetitions={repetitions}"], gpu)
     score_engine(bench, flags)
     score_spread(bench, flags, gpu, processes)
