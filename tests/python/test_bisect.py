@@ -1,10 +1,12 @@
 """`clgauge bisect` on PoCL, behind copies of the fault driver."""
 
 import json
+import shlex
 import shutil
 
 from throwaway_driver import BUILD, add_commits, broken_builds, installing
 
+from programs import BUILD as PROGRAMS
 from programs import FAULT_DRIVER, STEADY_ROW, faulty, pocl_library
 from recordings import BRIEF, COUNT
 
@@ -41,3 +43,14 @@ def test_a_wrong_answer_among_commits_that_do_not_load(clgauge, wrapped_bench, t
 
     assert dict(answers(done)) == dict(zip(commits[1:], ["skipped", "skipped", "bad"], strict=True))
     assert (done.returncode, json.loads(done.stdout)["candidates"]) == (3, commits[1:])
+
+
+def test_a_program_that_crashes_on_a_later_driver(clgauge, tmp_path):
+    drivers = ["old.so", "crashing.so"]
+    sample = f"--command={shlex.quote(str(PROGRAMS / 'sample_program'))}"
+    for name in drivers:
+        shutil.copy(FAULT_DRIVER, tmp_path / name)
+
+    done = clgauge("bisect", *drivers, *JSON, sample, env=faulty() | {"CLFAULT_crashing": "crash"})
+
+    assert (done.returncode, answers(done)) == (0, [("crashing.so", "bad")] * 2)

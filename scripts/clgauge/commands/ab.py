@@ -24,15 +24,10 @@ from clgauge.record.options import (
     BenchFlags,
     CommandOption,
     NameOption,
+    Settings,
     Timeout,
     seconds,
-    setting,
 )
-
-Settings = Annotated[
-    list[str] | None,
-    typer.Option(parser=setting, metavar="K=V", help="A variable for this side alone. May be repeated."),
-]
 
 
 def ab(

@@ -19,7 +19,7 @@ from clgauge.options import (
     ProseFormatOption,
     ThresholdOption,
 )
-from clgauge.record.options import DEFAULT_TIMEOUT, DRIVER_HELP, Timeout, seconds
+from clgauge.record.options import DEFAULT_TIMEOUT, DRIVER_HELP, CommandOption, NameOption, Timeout, seconds
 
 _COMMITS = "Over commits"
 
@@ -52,6 +52,8 @@ def bisect(
             rich_help_panel=_COMMITS,
         ),
     ] = None,
+    command: CommandOption = None,
+    name: NameOption = "",
     budget: Annotated[
         float,
         typer.Option(parser=seconds, metavar="S", help="The most seconds for one step, if it stays unclear."),
@@ -77,6 +79,7 @@ def bisect(
       clgauge bisect --repo pocl --good v6.0 --bad v7.0 --build ~/install-pocl.sh
     """
     from clgauge.present.bisection import print_bisection, step_line
+    from clgauge.record.app.command import read_command
     from clgauge.record.bisect.builds import Recipe
     from clgauge.record.bisect.cache import cache_folder, key
     from clgauge.record.bisect.commits import open_commits
@@ -89,6 +92,7 @@ def bisect(
     drivers = list(takewhile(lambda word: not word.startswith("-"), words or []))
     flags = (words or [])[len(drivers) :]
     _require_one_form(drivers, {"--repo": repo, "--good": good, "--bad": bad, "--build": build.strip()})
+    program = read_command(command, name, flags)
     gate, cache = Gate(threshold / 100, only=only, policy=policy), cache_folder(cache)
     with open_workspace(flags, timeout) as workspace, ExitStack() as stack:
         display, recipe = workspace.display, Recipe(build, build_timeout)
@@ -97,9 +101,9 @@ def bisect(
             if repo
             else InstalledDrivers(drivers)
         )
-        question = key(suspects.identity(), Path.cwd(), flags, gate, budget, timeout)
+        question = key(suspects.identity(), Path.cwd(), flags, program, gate, budget, timeout)
         journal = stack.enter_context(open_journal(cache / "searches" / f"{question}.json", display))
-        search = Search(suspects, Duels(workspace, gate, budget, across_devices, out), journal)
+        search = Search(suspects, Duels(workspace, gate, budget, program, across_devices, out), journal)
         found = search.run(tell=lambda step: display.say(step_line(step, suspects.title)))
     print_bisection(found, format, everything=everything)
     raise typer.Exit(found.exit_code)

@@ -10,6 +10,7 @@ from clgauge.model.comparison import Comparison
 from clgauge.model.estimate import estimate
 from clgauge.model.table import paired_table
 from clgauge.model.verdicts import Metric, RowComparison, Verdict
+from clgauge.results.names import total_of
 from clgauge.results.reading import Process, Row
 
 # A row that is `partway` is clearly at neither end. One that fails in its own way is `unfit` to be judged.
@@ -17,8 +18,9 @@ Leaning = Literal["good", "bad", "partway", "unknown", "unfit"]
 
 _MISSED_FAILURE = 0.02  # the chance that a driver which fails now and then passes for good
 _SYMPTOMS = {
-    "crash": re.compile(r"^(after its last row, bench )?(crashed|exited) with "),
+    "crash": re.compile(r"\bcrashed with SIG"),
     "hang": re.compile(r"\btimed out after "),
+    "exit": re.compile(r"\bexited with -?\d"),
     "failed call": re.compile(r"\bcl[A-Z]\w+ returned -\d"),
 }
 
@@ -104,7 +106,7 @@ def _fault(row: RowComparison, comparison: Comparison) -> Fault:
     found = row.name, row.verdict, _symptom(row, comparison), row.reason
     if row.metric and row.metric_ratio:
         return Fault(*found, row.metric, row.metric_ratio)
-    results = _results(row.name, comparison.new.processes)
+    results = _results(total_of(row.name) or row.name, comparison.new.processes)
     failures = sum(not result.ok for result in results)
     # As if one more process had passed, since a few failures do not show that it always fails.
     pass_rate = 1 - failures / (len(results) + 1)
@@ -115,7 +117,8 @@ def _symptom(row: RowComparison, comparison: Comparison) -> str:
     """Tells the fault that is sought from that of a commit which happens to be broken."""
     if row.verdict in ("slower", "heavier"):
         return "cost"
-    failure = next((each for each in _results(row.name, comparison.new.processes) if not each.ok), None)
+    results = _results(total_of(row.name) or row.name, comparison.new.processes)
+    failure = next((result for result in results if not result.ok), None)
     if not failure:
         return row.verdict
     if failure.status == "skipped":

@@ -3,13 +3,15 @@
 import shutil
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from clgauge.model.comparison import Comparison, compare
 from clgauge.model.gate import Gate
+from clgauge.record.app.command import Command
+from clgauge.record.app.pairs import record_pairs
 from clgauge.record.bench import DriverFailure
 from clgauge.record.child import Refusal
 from clgauge.record.drivers import Driver, WrongDriver
@@ -26,6 +28,7 @@ class NotLoaded(Exception):
 class Contender(NamedTuple):
     title: str
     driver: Driver | None
+    settings: Sequence[str] = ()  # each K=V
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,7 @@ class Duels:
     workspace: Workspace
     gate: Gate
     budget: float  # for each
+    program: Command | None = None  # runs in place of `bench`
     across_devices: bool = False
     out: Path | None = None  # gets a folder for each, with `old` and `new` in it
 
@@ -41,26 +45,32 @@ class Duels:
     ) -> Comparison:
         """Of these rows, or else of all that the gate judges."""
         deadline, ab_id = time.monotonic() + self.budget, new_run_id()
+        judge = partial(compare, gate=self.gate, across_devices=self.across_devices)
+        own = replace(self.workspace, recorders=[])
         try:
-            sides = [self._recorder(old, ab_id, "old"), self._recorder(new, ab_id, "new")]
-            return self._record(sides, rows, unsettled, deadline)
+            sides = [self._recorder(own, old, ab_id, "old"), self._recorder(own, new, ab_id, "new")]
+            if self.program:
+                return record_pairs(sides, self.program, deadline, judge, unsettled)
+            first, still_to_run = self._rows_of_bench(sides, rows, unsettled)
+            return Interleaving(sides, first, self.budget, deadline).record(judge, still_to_run)
         except (DriverFailure, Refusal, WrongDriver) as failure:
             raise NotLoaded(_in_one_line(failure)) from failure
         finally:
-            while self.workspace.recorders:
-                shutil.rmtree(self.workspace.recorders.pop().bench.scratch, ignore_errors=True)
+            for recorder in own.recorders:
+                shutil.rmtree(recorder.bench.scratch, ignore_errors=True)
 
-    def _recorder(self, contender: Contender, ab_id: str, side: str) -> Recorder:
+    def _recorder(self, workspace: Workspace, contender: Contender, ab_id: str, side: str) -> Recorder:
         store = Store(f"{ab_id}-{side}", (self.out or self.workspace.scratch) / ab_id / side)
         context = {"clgauge.ab": ab_id, "clgauge.label": contender.title}
         try:
-            return self.workspace.recorder(store, contender.driver, context)
+            return workspace.recorder(store, contender.driver, context, contender.settings)
         except (DriverFailure, Refusal) as failure:
             raise NotLoaded(f"{contender.title}: {_in_one_line(failure)}") from failure
 
-    def _record(
-        self, sides: Sequence[Recorder], rows: Sequence[str] | None, unsettled: Unsettled, deadline: float
-    ) -> Comparison:
+    def _rows_of_bench(
+        self, sides: Sequence[Recorder], rows: Sequence[str] | None, unsettled: Unsettled
+    ) -> tuple[list[str], Unsettled]:
+        """For the first round, and for the later ones."""
         offered = self.gate.chosen(dict.fromkeys(row for side in sides for row in side.rows))
 
         def to_run(names: Sequence[str]) -> list[str]:
@@ -74,8 +84,7 @@ class Duels:
         first = to_run(rows) if rows else offered
         for side in sides:
             side.repeats_checks = bool(rows)
-        judge = partial(compare, gate=self.gate, across_devices=self.across_devices)
-        return Interleaving(sides, first, self.budget, deadline).record(judge, still_to_run)
+        return first, still_to_run
 
 
 def _in_one_line(failure: Exception) -> str:

@@ -1,4 +1,4 @@
-"""The arguments that `run` and `ab` share."""
+"""The arguments that the commands which record share."""
 
 import math
 import re
@@ -27,6 +27,10 @@ def setting(text: str) -> str:
 
 BenchFlags = Annotated[
     list[str] | None, typer.Argument(metavar="[-- BENCH FLAGS]", help="Passed to bench.", show_default=False)
+]
+Settings = Annotated[
+    list[str] | None,
+    typer.Option(parser=setting, metavar="K=V", help="A variable for this side alone. May be repeated."),
 ]
 Timeout = Annotated[
     float,

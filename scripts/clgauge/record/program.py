@@ -53,3 +53,14 @@ def run_program(
     status = report["status"]
     ending = "" if status == 0 else ending_of(status, report["last_words"].strip().splitlines(), timeout or 0)
     return Finished(status, ending, report["wall_ns"], report["cpu_ns"], report["memory_bytes"])
+
+
+def run_logged(
+    command: list[str], folder: Path, environment: Mapping[str, str], log: Path, timeout: float
+) -> str:
+    """In `folder`, with all its output in `log`. Returns how it went wrong, or nothing."""
+    redirecting = ["/bin/sh", "-c", 'exec >"$0" 2>&1 && cd "$1" && shift && exec "$@"']
+    words = [*redirecting, str(log.absolute()), str(folder.absolute()), *command]
+    status = run_program(words, environment, log.parent, timeout, quiet=True).status
+    lines = log.read_text(encoding="utf-8", errors="replace").strip().splitlines()
+    return "" if status == 0 else ending_of(status, lines, timeout)

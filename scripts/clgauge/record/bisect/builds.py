@@ -1,7 +1,6 @@
 """Building a commit into a prefix of its own, which is kept for later searches."""
 
 import shutil
-import subprocess
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,21 +11,13 @@ from clgauge.record.bisect.cache import exclusive, key
 from clgauge.record.bisect.git import Git, environment_outside_git
 from clgauge.record.bisect.installed import register_driver
 from clgauge.record.bisect.suspects import Unusable
-from clgauge.record.child import polls
 from clgauge.record.display import Display
 from clgauge.record.drivers import Driver
+from clgauge.record.program import run_logged
 from clgauge.record.scratch import refuse_if_full
 
 _SECONDS_FOR_AN_END = 4 * 3600
 _TIMES_THE_SLOWEST_BUILD, _LEAST_SECONDS = 10, 60
-_POLL_SECONDS = 0.5
-# When its standard input closes, as it does however clgauge ends, all that the build has started is killed.
-# SIGTERM comes first, for tools such as Ninja that must pass it on to process groups of their own.
-_ON_A_LIFELINE = """
-exec 3<&0 </dev/null
-(trap '' TERM; read _ <&3; kill -TERM 0; sleep 1; kill -KILL 0) &
-exec sh -c "$0" 3<&-
-"""
 
 
 @dataclass(frozen=True)
@@ -66,33 +57,11 @@ class Builds:
         """From a clean tree, or a build that half fails could install what another commit left behind."""
         self._git("checkout", "--quiet", "--force", "--detach", commit)
         self._git("clean", "-ffdxq")
-        began = time.monotonic()
-        status = self._run(prefix, log, timeout)
-        if status == 0:
-            return time.monotonic() - began
-        refuse_if_full(prefix.parent, chosen_by="--cache")
-        shutil.rmtree(prefix, ignore_errors=True)
-        ending = f"timed out after {timeout:g} s" if status is None else f"exited with {status}"
-        last_words = "".join(f" ({line[:200]})" for line in log.read_text(errors="replace").splitlines()[-1:])
-        raise Unusable(f"the build {ending}{last_words}; see {log}")
-
-    def _run(self, prefix: Path, log: Path, timeout: float) -> int | None:
-        """The exit status, or None after the time-out."""
-        with (
-            log.open("wb") as output,
-            subprocess.Popen(
-                ["sh", "-c", _ON_A_LIFELINE, self.recipe.command],
-                cwd=self._git.folder,
-                env={**environment_outside_git(), "CLGAUGE_PREFIX": str(prefix)},
-                stdin=subprocess.PIPE,
-                stdout=output,
-                stderr=output,
-                start_new_session=True,
-            ) as build,
+        began, environment = time.monotonic(), {**environment_outside_git(), "CLGAUGE_PREFIX": str(prefix)}
+        if ending := run_logged(
+            ["/bin/sh", "-c", self.recipe.command], self._git.folder, environment, log, timeout
         ):
-            for _ in polls(timeout, _POLL_SECONDS):
-                try:
-                    return build.wait(_POLL_SECONDS)
-                except subprocess.TimeoutExpired:
-                    self._display.draw_if_due()
-        return None
+            refuse_if_full(prefix.parent, chosen_by="--cache")
+            shutil.rmtree(prefix, ignore_errors=True)
+            raise Unusable(f"the build {ending}; see {log}")
+        return time.monotonic() - began
