@@ -21,6 +21,7 @@ volatile std::sig_atomic_t interrupted = 0;
 void WorkloadTrials::open(const Row& row, Device* device) {
   row_ = &row;
   device_ = device;
+  if (device != nullptr) layer_ = LayerSwitch(device->info().handle);
   prepare(Pacing::first_portion);
   if (workload_->can_take_portion()) grow_to_fit();
   if (device != nullptr) device->release_earlier_programs();
@@ -93,17 +94,18 @@ std::optional<std::string> WorkloadTrials::fault_in_own_spans(const DeviceClock&
 }
 
 double WorkloadTrials::run(unsigned batch) {
-  const double wall_ns = run_on_wall_clock(batch);
+  const double wall_ns = run_on_wall_clock(batch, batch == batch_size_ ? layer_ : LayerSwitch());
   if (clock_ == nullptr) return workload_->own_time_ns().value_or(wall_ns) / batch;
   const BothClocks trial = {span_ns(state_.events, row_->variant->stamps.value_or(Stamps())), wall_ns};
   if (clock_->is_far_too_long(trial)) throw Failure("{}", trial.disagreement());
   return trial.device_ns / batch;
 }
 
-double WorkloadTrials::run_on_wall_clock(unsigned batch) {
+double WorkloadTrials::run_on_wall_clock(unsigned batch, LayerSwitch layer) {
   const Ending ending = row_->is_host() ? Ending::on_return : row_->variant->ending;
   begin_trial();
   const double processor_start_ns = state_.is_checked ? os::processor_ns() : 0;  // too dear for every trial
+  layer.set(true);
   const Stopwatch wall;
   while (state_.submitted < batch) {
     ++state_.submitted;
@@ -114,6 +116,7 @@ double WorkloadTrials::run_on_wall_clock(unsigned batch) {
   }
   if (ending == Ending::after_wait) workload_->wait();
   last_wall_ns_ = wall.nanoseconds();
+  layer.set(false);
   if (state_.is_checked) checked_processor_ns_ = os::processor_ns() - processor_start_ns;
   end_trial();
   return last_wall_ns_;

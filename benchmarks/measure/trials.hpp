@@ -5,6 +5,7 @@
 #include <string>
 
 #include "measure/device_clock.hpp"
+#include "measure/layer_switch.hpp"
 #include "measure/sampler.hpp"
 #include "measure/workload.hpp"
 
@@ -43,7 +44,7 @@ class WorkloadTrials : public Trials {
   double quickest_trial_ns(double short_enough_ns);
 
   // Gives the wall time of all the submissions.
-  double run_on_wall_clock(unsigned batch);
+  double run_on_wall_clock(unsigned batch, LayerSwitch layer = {});
   void begin_trial();
   void end_trial();
   void prepare_eviction();
@@ -51,6 +52,7 @@ class WorkloadTrials : public Trials {
 
   const Row* row_ = nullptr;
   Device* device_ = nullptr;
+  LayerSwitch layer_;
   TrialState state_;
   std::unique_ptr<Workload> workload_;
   unsigned batch_size_ = 1;
