@@ -22,6 +22,9 @@ add_subdirectory(benchmarks/families/algorithm)
 # Rows run in this order. An object library, because nothing refers to a family: each registers itself.
 add_library(families OBJECT
   benchmarks/families/launch.cpp
+  benchmarks/families/launch_memory.cpp
+  benchmarks/families/launch_threads.cpp
+  benchmarks/families/launch_recorded.cpp
   benchmarks/families/launch_setup.cpp
   benchmarks/families/build.cpp
   benchmarks/families/pi.cpp
@@ -29,11 +32,18 @@ add_library(families OBJECT
   benchmarks/families/vector_add.cpp
   benchmarks/families/ndrange.cpp
   benchmarks/families/transfer.cpp
+  benchmarks/families/transfer_mapped.cpp
+  benchmarks/families/transfer_overlap.cpp
   benchmarks/families/transfer_device.cpp
+  benchmarks/families/transfer_regions.cpp
+  benchmarks/families/transfer_pointers.cpp
+  benchmarks/families/transfer_peer.cpp
   benchmarks/families/memory_stream.cpp
   benchmarks/families/memory_access.cpp
   benchmarks/families/memory_latency.cpp
   benchmarks/families/compute.cpp
+  benchmarks/families/compute_tensor.cpp
+  benchmarks/families/compute_roofline.cpp
   benchmarks/families/algorithm/rows.cpp
   benchmarks/families/compiler/rows.cpp
   benchmarks/families/builtin/checks.cpp

@@ -3,13 +3,16 @@ DEFINE_SUMS(float)
 
 #define CHAINS 8
 
-kernel void roofline(global float* sums, global const float* data, float factor, TILE_PARAMETERS) {
+// The data is random bits, which no device can compress. Two of them choose among 2, 3, 4 and 6.
+#define NUMBER_IN(type, bits) JOIN(as_, type)(((bits) & 0x00C00000) | 0x40000000)
+
+kernel void roofline(global float* sums, global const uint* data, float factor, TILE_PARAMETERS) {
   VECTOR(float) chains[CHAINS];
 #pragma unroll
   for (uint k = 0; k < CHAINS; ++k) chains[k] = (float)k * (factor - 1);  // zeros that no compiler can merge
 
   FOR_TILE(i, WIDTH) {
-    const VECTOR(float) value = VECTOR_AT(float, data, i);
+    const VECTOR(float) value = NUMBER_IN(VECTOR(float), VECTOR_AT(uint, data, i));
 #pragma unroll
     for (uint step = 0; step < STEPS; ++step) chains[step % CHAINS] = chains[step % CHAINS] * factor + value;
   }
@@ -17,6 +20,6 @@ kernel void roofline(global float* sums, global const float* data, float factor,
 #pragma unroll
   for (uint k = 1; k < CHAINS; ++k) chains[0] += chains[k];
   float sum = lane_sum_float(chains[0]);
-  FOR_TAIL(i, WIDTH) sum += STEPS * data[i];
+  FOR_TAIL(i, WIDTH) sum += STEPS * NUMBER_IN(float, data[i]);
   STORE_GROUP_SUM(float, sums, sum);
 }

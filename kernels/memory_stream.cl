@@ -1,6 +1,5 @@
-// STREAM's kernels, which all take the same parameters, and a read that does nothing else.
+// STREAM's kernels, which all take the same parameters, and a write that does nothing else.
 DEFINE_SUMS(float)
-DEFINE_SUMS(uint)
 
 #define STREAM_PARAMETERS \
   global float *restrict out, global const float *restrict a, global const float *restrict b, float factor, TILE_PARAMETERS
@@ -36,10 +35,16 @@ kernel void stream_dot(global float* sums, global const float* a, global const f
   STORE_GROUP_SUM(float, sums, sum);
 }
 
-kernel void read_all(global uint* sums, global const uint* data, TILE_PARAMETERS) {
-  VECTOR(uint) lanes = 0;
-  FOR_TILE(i, WIDTH) lanes += VECTOR_AT(uint, data, i);
-  uint sum = lane_sum_uint(lanes);
-  FOR_TAIL(i, WIDTH) sum += data[i];
-  STORE_GROUP_SUM(uint, sums, sum);
+// What no device can compress, in so few operations that memory stays the limit.
+#define SPREAD(index) ((index) * 0x9E3779B9)
+#define SCRAMBLED(spread) (((spread) ^ (spread) >> 15) * 0x85EBCA6B)
+
+kernel void write_all(global uint* out, TILE_PARAMETERS) {
+  union {
+    VECTOR(uint) whole;
+    uint lanes[WIDTH];
+  } first;
+  for (uint lane = 0; lane < WIDTH; ++lane) first.lanes[lane] = SPREAD(lane);
+  FOR_TILE(i, WIDTH) STORE(VECTOR_AT(uint, out, i), SCRAMBLED(first.whole + SPREAD((uint)i * WIDTH)));
+  FOR_TAIL(i, WIDTH) out[i] = SCRAMBLED(SPREAD((uint)i));
 }

@@ -94,6 +94,24 @@ class FromBinary : public Build {
   Binary binary_;
 };
 
+// Some drivers compile only now, so the program is new each time.
+class GetBinary : public Cold {
+  void before_trial() override {
+    Cold::before_trial();
+    program_ = Build::make_program();
+  }
+
+  void submit() override { binary_ = binary_of(program_); }
+  cl::Program make_program() override { return build_binary(context(), binary_); }
+  void check() override {
+    Build::submit();
+    Build::check();
+  }
+
+  cl::Program program_;
+  Binary binary_;
+};
+
 class FromSpirv : public Build {
   void prepare() override {
     module_ = kernel_spirv(code_.file, info());
@@ -162,6 +180,9 @@ void add_rows(Family& family) {
       .spare();
   add_build<Compile>(family, "compile", "clCompileProgram alone, cold, on a one-line kernel.").spare();
   add_build<Link>(family, "link", "clLinkProgram on a one-line kernel just compiled, up to a kernel object.");
+  family.add<GetBinary>("get_binary", "Ask for the binary of a one-line kernel that was just built, cold.")
+      .ends(Ending::on_return)
+      .spare();
 }
 
 const Registration registration("build", 1, {one_line.file, large.file}, add_rows);

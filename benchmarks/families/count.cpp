@@ -95,7 +95,7 @@ void add_rows(Family& family) {
       .over("n", {1 << 10, 1 << 16, 1 << 20, 1 << 24}, family.all_sizes());
 }
 
-const Registration registration("count", 1, {"count.cl"}, add_rows);
+const Registration registration("count", 2, {"count.cl"}, add_rows);
 
 }  // namespace
 }  // namespace clgauge::count

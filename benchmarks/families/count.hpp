@@ -1,4 +1,5 @@
-// The problem of the count family, which its peers share: how often 4 occurs among random ints in [0, 25).
+// The problem of the count family, which its peers share: how often 4 occurs among ints, one in 25 of which
+// is 4.
 #pragma once
 
 #include <atomic>
@@ -9,8 +10,10 @@ namespace clgauge::count {
 
 constexpr int wanted = 4;
 
+// All the others are random bits, since a device may compress small numbers.
 inline constexpr auto value_at = [](std::uint64_t index) {
-  return static_cast<int>(random_below(25, index));
+  const auto other = static_cast<int>(random_word(index) * 25 | 1);
+  return random_below(25, index) == wanted ? wanted : other;
 };
 
 class Problem : public Workload {

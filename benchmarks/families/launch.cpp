@@ -1,8 +1,6 @@
 // What it costs to get a kernel running.
 #include "families/launch.hpp"
 
-#include "opencl/later_calls.hpp"
-
 namespace clgauge::launch {
 namespace {
 
@@ -171,45 +169,6 @@ class SetArguments : public KernelWorkload<cl_uint> {
   cl_uint value_ = 0;
 };
 
-class SharedVirtualMemory : public Workload {
-  static constexpr std::size_t bytes = work_items * sizeof(cl_uint);
-
-  void prepare() override {
-    cl_device_svm_capabilities capabilities = 0;  // stays so on OpenCL 1.2, where the query fails
-    clGetDeviceInfo(info().handle(), CL_DEVICE_SVM_CAPABILITIES, sizeof(capabilities), &capabilities,
-                    nullptr);
-    if (capabilities == 0) throw Unsupported("the device has no shared virtual memory");
-    const cl::Context& context = device().context();
-    marks_.reset(static_cast<cl_uint*>(LATER_CALL(clSVMAlloc)(context(), CL_MEM_READ_WRITE, bytes, 0)),
-                 [context, release = LATER_CALL(clSVMFree)](cl_uint* marks) { release(context(), marks); });
-    if (!marks_) throw Failure("clSVMAlloc gave no memory");
-    launch_ = over_4x4(device().kernel("launch.cl", "mark"));
-    check_status(LATER_CALL(clSetKernelArgSVMPointer)(launch_.kernel(), 0, marks_.get()),
-                 "clSetKernelArgSVMPointer");
-  }
-
-  void submit() override { enqueue(launch_); }
-  void poison() override { while_mapped(poison_values<cl_uint>); }
-  void check() override {
-    std::vector<cl_uint> copy;
-    while_mapped([&](std::span<cl_uint> marks) { copy.assign(marks.begin(), marks.end()); });
-    expect(std::span(copy), marked);
-  }
-
-  void while_mapped(const std::function<void(std::span<cl_uint>)>& use) {
-    check_status(LATER_CALL(clEnqueueSVMMap)(queue()(), CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, marks_.get(),
-                                             bytes, 0, nullptr, nullptr),
-                 "clEnqueueSVMMap");
-    use({marks_.get(), work_items});
-    check_status(LATER_CALL(clEnqueueSVMUnmap)(queue()(), marks_.get(), 0, nullptr, nullptr),
-                 "clEnqueueSVMUnmap");
-    queue().finish();
-  }
-
-  std::shared_ptr<cl_uint> marks_;
-  Launch launch_;
-};
-
 void add_rows(Family& family) {
   family.add<EmptyLaunches>("roundtrip",
                             "Enqueue an empty kernel over 4x4 with the local size given, and finish.");
@@ -235,8 +194,6 @@ void add_rows(Family& family) {
                  "50 launches and a finish, 400 times or more, to show stalls, lost launches and leaks.")
       .at_least(Soak::launches_in_all / Soak::launches_a_trial);
   family.add<SetArguments>("set_arguments", "Set 8 buffers and 8 scalars as arguments, launch and finish.");
-  family.add<SharedVirtualMemory>(
-      "svm", "Launch a kernel that writes 64 bytes of shared virtual memory, and finish.");
 }
 
 const Registration registration("launch", 1, {"launch.cl"}, add_rows);

@@ -2,12 +2,11 @@
 #include <algorithm>
 #include <bit>
 
-#include "measure/workload.hpp"
+#include "families/memory.hpp"
+#include "opencl/images.hpp"
 
 namespace clgauge::memory {
 namespace {
-
-constexpr auto word_at = [](std::uint64_t index) { return random_word(index); };
 
 // Reads some of n words, at the places that place_of(0), place_of(1), ... gives.
 class Gather : public SummingWorkload<cl_uint> {
@@ -29,6 +28,7 @@ class Gather : public SummingWorkload<cl_uint> {
 
 class Strided : public Gather {
   void prepare() override {
+    allow_smaller_n();
     const std::uint64_t stride = axis("stride");
     set_up("read_strided", divide_up(n(), stride), stride, [=](std::uint64_t i) { return i * stride; });
   }
@@ -37,6 +37,7 @@ class Strided : public Gather {
 class Random : public Gather {
   void prepare() override {
     if (n() > std::uint64_t{1} << 32) throw Unsupported("its places have 32 bits");
+    allow_smaller_n();
     set_up("read_random", divide_up(n(), 16), n(), [size = n()](std::uint64_t i) {
       const cl_uint mixed = static_cast<cl_uint>(i) * 0x9E3779B9;
       return static_cast<cl_uint>((mixed ^ mixed >> 15) * 0x85EBCA6B) * size >> 32;
@@ -56,7 +57,8 @@ class Local : public KernelWorkload<cl_uint> {
     const std::uint64_t per_round = std::uint64_t{window} * width;
     const auto rounds = static_cast<cl_uint>(
         std::clamp<std::uint64_t>(n() / per_round / group, 1, info().by_shape(64, 4096)));
-    const std::size_t items = balanced_items(device(), kernel, n() / per_round / rounds);
+    const std::size_t items =
+        portion(balanced_items(device(), kernel, n() / per_round / rounds), group * info().compute_units);
     declare({.bytes = items * rounds * per_round * sizeof(cl_uint), .is_slow = n() > 1 << 26});
 
     table_ = array_of<cl_uint>(std::uint64_t{starts + window} * width, word_at);
@@ -86,20 +88,13 @@ class Local : public KernelWorkload<cl_uint> {
 class Image : public SummingWorkload<cl_uint> {
   static constexpr std::size_t channels = 4;
 
-  static float channel_at(std::uint64_t index) { return static_cast<float>(word_at(index) >> 8); }
-
   void prepare() override {
-    const cl::Device& handle = info().handle;
-    if (handle.getInfo<CL_DEVICE_IMAGE_SUPPORT>() == CL_FALSE) throw Unsupported("the device has no images");
     const std::size_t band = info().by_shape(8, 1);  // BAND in the kernel
     const auto width_bits = static_cast<cl_uint>(std::bit_width(n() / channels) / 2);
     const std::size_t width = std::size_t{1} << width_bits;
-    const std::size_t height = divide_up(n(), channels * width * band) * band;
+    const std::size_t height = portion(divide_up(n(), channels * width * band) * band, band);
     const std::uint64_t bytes = width * height * channels * sizeof(float);
-    if (width > handle.getInfo<CL_DEVICE_IMAGE2D_MAX_WIDTH>() ||
-        height > handle.getInfo<CL_DEVICE_IMAGE2D_MAX_HEIGHT>() || bytes > info().max_allocation_bytes) {
-      throw Unsupported("an image of {}x{} is past the device's limit", width, height);
-    }
+    require_image(info(), width, height, channels * sizeof(float));
     declare({.bytes = bytes, .working_set = bytes});
     write_image(width, height);
 
@@ -111,7 +106,7 @@ class Image : public SummingWorkload<cl_uint> {
           (((column >> width_bits) * band + i % band) << width_bits) + (column & (width - 1));
       cl_uint sum = 0;
       for (std::size_t k = 0; k < channels; ++k)
-        sum += std::bit_cast<cl_uint>(channel_at(pixel * channels + k));
+        sum += std::bit_cast<cl_uint>(float_at(pixel * channels + k));
       return sum;
     };
     set_up_sums(tiles, tiles.sums<cl_uint>(pixel_sum), kernel, image_, width_bits);
@@ -125,7 +120,7 @@ class Image : public SummingWorkload<cl_uint> {
         std::min(height, divide_up(worker_count() * chunk_bytes / sizeof(float), row));
     std::vector<float> slab(slab_rows * row);
     for (std::size_t top = 0; top < height; top += slab_rows) {
-      generate(std::span(slab), [=](std::uint64_t i) { return channel_at(top * row + i); });
+      generate(std::span(slab), [=](std::uint64_t i) { return float_at(top * row + i); });
       queue().enqueueWriteImage(image_, CL_TRUE, {0, top, 0}, {width, std::min(slab_rows, height - top), 1},
                                 0, 0, slab.data());
     }
@@ -142,10 +137,11 @@ class Atomics : public KernelWorkload<cl_uint> {
   static constexpr std::uint64_t bins = 1024;  // as in the kernel
 
   void prepare() override {
+    allow_smaller_n(bins);
     declare({.items = n(), .item_unit = "op", .is_slow = true});
     output_ = Array<cl_uint>(device(), bins);
     const cl::Kernel kernel = shaped_kernel("memory_access.cl", kernel_, device().natural_width());
-    launch_ = Tiles(device(), kernel, n(), 1, Tiles::any_depth).launch(kernel, output_);
+    launch_ = Tiles(device(), kernel, n(), 1, /*depth=*/4096).launch(kernel, output_);
   }
 
   // The bins start from poison, which is -1.
@@ -165,7 +161,8 @@ void add_access_rows(Family& family) {
       .on_device_clock()
       .over("stride", {2, 16}, powers_of_two(0, 5))
       .over("n", {family.uncached_size()})
-      .limited_by("memory");
+      .limited_by("memory")
+      .spare();
   family.add<Random>("random", "Read a sixteenth of n words, at random places.")
       .on_device_clock()
       .over("n", {family.uncached_size()}, family.all_sizes())
@@ -176,7 +173,7 @@ void add_access_rows(Family& family) {
       .over("n", by_shape(33, 28));
   family.add<Image>("image", "Read about n floats as the RGBA pixels of a two-dimensional image.")
       .on_device_clock()
-      .over("n", by_shape(28, 24))
+      .over("n", {std::min(family.uncached_size(), by_shape(28, 24).front())})
       .limited_by("memory");
   family
       .add<Atomics>("atomic_global", "n atomic increments, spread over 1,024 words of global memory.",

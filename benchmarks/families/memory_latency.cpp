@@ -2,7 +2,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "measure/workload.hpp"
+#include "families/memory.hpp"
+#include "support/stopwatch.hpp"
 
 namespace clgauge::memory {
 namespace {
@@ -17,26 +18,30 @@ class Latency : public KernelWorkload<cl_uint> {
     const std::uint64_t bytes = axis("bytes");
     words_per_line_ = info().by_shape(32U, 16U);
     lines_ = static_cast<cl_uint>(bytes / sizeof(cl_uint) / words_per_line_);
-    // A small set needs many laps, since a GPU empties its first cache at each launch. Odd, so that no trial
-    // ends where it began.
-    const cl_uint timed_hops = bytes <= 256 << 10 ? (1 << 16) + 1 : (1 << 13) + 1;
-    declare({.items = timed_hops, .item_unit = "load", .is_slow = true});
+    // A small set needs many laps, since a GPU empties its first cache at each launch; but llvmpipe ends a
+    // loop after 65,535 rounds. Odd, so that no trial ends where it began.
+    hops_ = static_cast<cl_uint>(portion(bytes <= 256 << 10 ? 64'000 : 8'192, 64) | 1);
+    declare({.items = hops_, .item_unit = "load", .is_slow = true});
 
     claim_device_memory(bytes);
     next_ = array_of<cl_uint>(bytes / sizeof(cl_uint),
                               [&, shift = std::countr_zero(words_per_line_)](std::uint64_t i) {
-                                return line_after(static_cast<cl_uint>(i >> shift)) << shift;
+                                const auto line = static_cast<cl_uint>(i >> shift);
+                                return i == line << shift ? line_after(line) << shift : word_at(i);
                               });
     output_ = Array<cl_uint>(device(), 1);
     launch_ = {device().kernel("memory_latency.cl", "chase"), 1, 1};
+    if (bytes <= info().cache_bytes && portion_taken() == 1) fill_cache();
+  }
 
-    // One lap brings a set that fits into the cache.
-    hops_ = std::min(lines_, 1U << 19);
-    if (bytes <= info().cache_bytes) {
+  // By one lap, or as much of it as is quick.
+  void fill_cache() {
+    const Stopwatch lap;
+    for (cl_uint done = 0; done < std::min(lines_, 1U << 19) && lap.seconds() < 0.5; done += hops_) {
       before_trial();
       launch_.enqueue(queue());
+      queue().finish();
     }
-    hops_ = timed_hops;
   }
 
   // Each trial goes on where the last ended, or it would find its own few lines in the cache.
@@ -56,7 +61,8 @@ class Latency : public KernelWorkload<cl_uint> {
 void add_latency_rows(Family& family) {
   family.add<Latency>("latency", "A chain of dependent loads, at random over a working set of `bytes`.")
       .on_device_clock()
-      .over("bytes", powers_of_two(13, 28, 3), powers_of_two(11, 30));
+      .over("bytes", powers_of_two(13, 28, 3), powers_of_two(11, 30))
+      .spare("bytes:65536$");
 }
 
 const Registration latency_rows("memory", 0, {"memory_latency.cl"}, add_latency_rows);

@@ -6,6 +6,7 @@ namespace {
 
 class DeviceCopy : public Workload {
   void prepare() override {
+    allow_smaller_n();
     declare({.bytes = 2 * n() * sizeof(cl_uint), .working_set = 2 * n() * sizeof(cl_uint)});
     source_ = array_of<cl_uint>(n(), word_at);
     target_ = Array<cl_uint>(device(), n());
@@ -23,6 +24,7 @@ class DeviceCopy : public Workload {
 class Fill : public Workload {
  protected:
   void prepare() override {
+    allow_smaller_n();
     declare({.bytes = n() * sizeof(cl_uint), .working_set = n() * sizeof(cl_uint)});
     array_ = Array<cl_uint>(device(), n());
   }
@@ -63,11 +65,14 @@ void add_device_rows(Family& family) {
       family.add<DeviceCopy>("copy", "clEnqueueCopyBuffer; the rate has the bytes read and those written."),
       sizes)
       .on_device_clock()
-      .limited_by("memory");
+      .limited_by("memory")
+      .spare("n:262144$");
+  // A device may compress a pattern, so a fill's rate must not pass for the peak of its memory.
   over_sizes(family.add<Fill>("fill", "clEnqueueFillBuffer with a 4-byte pattern."), sizes)
       .on_device_clock()
-      .limited_by("memory");
-  over_sizes(family.add<Create>("create", "Create a buffer, fill it for the first time, and finish."));
+      .spare("n:262144$");
+  over_sizes(family.add<Create>("create", "Create a buffer, fill it for the first time, and finish."))
+      .spare("n:(1|33554432)$");
 }
 
 const Registration device_rows("transfer", 0, {}, add_device_rows);

@@ -153,7 +153,7 @@ void add_rows(Family& family) {
       .spare("n:1048576$");
 }
 
-const Registration registration("vector_add", 1, {"vector_add.cl"}, add_rows);
+const Registration registration("vector_add", 2, {"vector_add.cl"}, add_rows);
 
 }  // namespace
 }  // namespace clgauge::vector_add

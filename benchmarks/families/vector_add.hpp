@@ -5,10 +5,10 @@
 
 namespace clgauge::vector_add {
 
-// Small enough that no sum overflows or looks poisoned.
+// As many random bits as let no sum overflow or look poisoned, since a device may compress small numbers.
 inline constexpr auto a_at = [](std::uint64_t index) { return static_cast<int>(random_word(index) >> 2); };
 inline constexpr auto b_at = [](std::uint64_t index) {
-  return static_cast<int>(random_word(index) & 0xFFFFF);
+  return static_cast<int>(random_word(index) * 0x9E3779B9 >> 2);
 };
 inline constexpr auto c_at = [](std::uint64_t index) { return a_at(index) + b_at(index); };
 

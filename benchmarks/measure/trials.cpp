@@ -170,7 +170,7 @@ unsigned WorkloadTrials::nominal_batch_size() const {
 
 void WorkloadTrials::prepare_eviction() {
   eviction_data_ = Array<cl_uint>(*device_, overflowing(device_->info().cache_bytes) / sizeof(cl_uint));
-  eviction_data_.generate([](auto i) { return i; });  // distinct, since a GPU may compress constant data
+  eviction_data_.generate([](auto i) { return i == 0 ? 0 : random_word(i); });  // or a GPU might compress it
   const unsigned width = device_->natural_width();
   const cl::Kernel kernel = device_->kernel("evict.cl", "evict", device_->shape_options(width));
   eviction_ = Tiles(*device_, kernel, eviction_data_.size(), width, 4).launch(kernel, eviction_data_);

@@ -6,6 +6,8 @@
 #include <array>
 #include <cstdio>
 
+#include "opencl/allocation.hpp"
+#include "opencl/extension_call.hpp"
 #include "opencl/programs.hpp"
 #include "platform/os.hpp"
 #include "support/chunks.hpp"
@@ -82,10 +84,7 @@ cl::Kernel Device::kernel_from_source(const std::string& source, const std::stri
 void Device::begin_row() { earlier_programs_.merge(programs_); }
 
 cl::Buffer Device::buffer(std::uint64_t bytes, cl_mem_flags flags) const {
-  if (bytes > info_.max_allocation_bytes) {
-    throw Unsupported("needs a buffer of {}, past the device's allocation limit of {}", format_bytes(bytes),
-                      format_bytes(info_.max_allocation_bytes));
-  }
+  require_allocation(info_, bytes);
   return {context_, flags, static_cast<std::size_t>(bytes)};
 }
 
@@ -94,14 +93,9 @@ cl::Buffer Device::host_buffer(std::size_t bytes) const {
 
   // NVIDIA keeps such a buffer on the device and copies it at each map, unless asked through its extension.
   constexpr cl_bitfield location_host = 1;
-  using Create = cl_mem(CL_API_CALL*)(cl_context, cl_mem_flags, cl_bitfield, std::size_t, void*, cl_int*);
-  const auto create = reinterpret_cast<Create>(clGetExtensionFunctionAddressForPlatform(
-      cl::Platform(info_.handle.getInfo<CL_DEVICE_PLATFORM>())(), "clCreateBufferNV"));
-  if (create == nullptr) throw Failure("the driver lists cl_nv_create_buffer, but lacks its function");
-  cl_int status = CL_SUCCESS;
-  cl::Buffer placed(create(context_(), CL_MEM_READ_WRITE, location_host, bytes, nullptr, &status));
-  check_status(status, "clCreateBufferNV");
-  return placed;
+  const ExtensionCall<cl_mem(cl_context, cl_mem_flags, cl_bitfield, std::size_t, void*, cl_int*)> allocate(
+      info_, "cl_nv_create_buffer", "clCreateBufferNV");
+  return cl::Buffer(allocate.create(context_(), CL_MEM_READ_WRITE, location_host, bytes, nullptr));
 }
 
 std::size_t Device::group_limit(const cl::Kernel& kernel) const {

@@ -11,7 +11,8 @@ constexpr std::size_t max_group_size = 256;  // MAX_GROUP_SIZE in prelude.cl
 // Enough to fill a GPU's compute unit, and for a CPU's core to make up for a late start.
 constexpr std::uint64_t tiles_per_unit = 8;
 
-// Waking another core costs more than a shorter tile saves.
+// Waking another core costs more than a shorter tile saves. Narrow vectors get fewer, since llvmpipe ends a
+// kernel's loops after 65,535 rounds.
 constexpr std::uint64_t min_cpu_tile_elements = 1 << 17;
 
 // In a longer tile, the rounding of a float sum could hide missing work.
@@ -45,7 +46,7 @@ Tiles::Tiles(const Device& device, const cl::Kernel& kernel, std::uint64_t eleme
   const std::uint64_t even_share = divide_up(vectors, device.info().compute_units * tiles_per_unit);
   vectors_per_tile_ = device.info().by_shape(
       group_size_ * std::clamp<std::uint64_t>(divide_up(even_share, group_size_), min_depth, depth),
-      std::max(std::min(even_share, max_cpu_tile_vectors), min_cpu_tile_elements / width));
+      std::max(std::min(even_share, max_cpu_tile_vectors), min_cpu_tile_elements / std::max(width, 4U)));
   count_ = divide_up(vectors, vectors_per_tile_);
 }
 

@@ -60,6 +60,9 @@ class CudaArray {
 // Takes the device clock from CUDA's events, over the same batch that an OpenCL row gets.
 template <typename Problem>
 class CudaWorkload : public Problem {
+ public:
+  using Problem::Problem;
+
  protected:
   virtual void launch() = 0;
 

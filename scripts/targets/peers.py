@@ -196,7 +196,7 @@ def main(
     score_seconds(
         "`bench --benchmark_filter=count`", statistics.median(usage.seconds for _, usage in counts), 5
     )
-    suite = run_bench(bench, *flags, "--benchmark_filter=-/(thrust|cub|bare_loop)/")[1]
+    suite = run_bench(bench, *flags, "--benchmark_filter=-/(thrust|cub|cuda_.*|bare_loop)/")[1]
     score_seconds("`bench`, the whole suite", suite.seconds, 30 if gpu else 90)
     if default_run:
         with tempfile.TemporaryDirectory() as folder:

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <mutex>
 
 #include "layer/intercept/dispatch.hpp"
 
@@ -15,11 +16,15 @@ using namespace clgauge::intercept;
 cl_int get_platform_info(cl_platform_id platform, cl_platform_info name, size_t room, void* value,
                          size_t* size);
 
+// Of what launches and waits keep track of, since several threads may make those calls at once.
+inline std::recursive_mutex bookkeeping;
+
 bool discards_printf();
 
 void hook_clutter(Table& table);
 void hook_launches(Table& table);
 void hook_limits(Table& table);
+void hook_paths(Table& table);
 void hook_printing(Table& table);
 void hook_programs(Table& table);
 void hook_slowdown(Table& table);

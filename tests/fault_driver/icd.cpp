@@ -31,6 +31,7 @@ void install_hooks(Table& table) {
   hook_clutter(table);
   hook_launches(table);
   hook_limits(table);
+  hook_paths(table);
   hook_printing(table);
   hook_programs(table);
   hook_slowdown(table);

@@ -83,6 +83,7 @@ cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, cons
       std::accumulate(local, local + dimensions, size_t{1}, std::multiplies{}) > settings.group_limit) {
     return CL_INVALID_WORK_GROUP_SIZE;
   }
+  const std::lock_guard lock(bookkeeping);
   note_program_of(kernel);
   const Fault fault = fault_of_next_launch(kernel);
   if (fault == Fault::clutter && is_cluttered(kernel)) {

@@ -47,6 +47,17 @@ cl_int get_device_info(cl_device_id device, cl_device_info name, size_t room, vo
   if (settings.fault == Fault::arm_printf && name == CL_DEVICE_EXTENSIONS) {
     return answer(query_text(real.clGetDeviceInfo, device, name) + " cl_arm_printf", room, value, size);
   }
+  if (settings.fault == Fault::packed_dot && name == CL_DEVICE_EXTENSIONS) {
+    return answer("cl_khr_integer_dot_product", room, value, size);
+  }
+  if (settings.fault == Fault::old_nvidia && name == CL_DEVICE_EXTENSIONS) {
+    return answer("cl_nv_device_attribute_query", room, value, size);
+  }
+  if (settings.fault == Fault::old_nvidia &&
+      (name == CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV || name == CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV)) {
+    *static_cast<cl_uint*>(value) = name == CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV ? 5 : 2;
+    return CL_SUCCESS;
+  }
   const cl_int status = real.clGetDeviceInfo(device, name, room, value, size);
   if (name == CL_DEVICE_MAX_MEM_ALLOC_SIZE) {
     lower<cl_ulong>(value, settings.max_allocation);
@@ -56,6 +67,10 @@ cl_int get_device_info(cl_device_id device, cl_device_info name, size_t room, vo
     lower<cl_bool>(value, CL_FALSE);
   } else if (settings.fault == Fault::no_timer && name == CL_DEVICE_PROFILING_TIMER_RESOLUTION) {
     lower<size_t>(value, 0);
+  } else if (settings.fault == Fault::discrete && name == CL_DEVICE_HOST_UNIFIED_MEMORY) {
+    lower<cl_bool>(value, CL_FALSE);
+  } else if (settings.fault == Fault::discrete && name == CL_DEVICE_TYPE && value != nullptr) {
+    *static_cast<cl_device_type*>(value) = CL_DEVICE_TYPE_GPU;
   }
   return status;
 }
@@ -75,6 +90,9 @@ cl_int get_platform_info(cl_platform_id platform, cl_platform_info name, size_t 
                          size_t* size) {
   if (settings.fault == Fault::escape_codes && name == CL_PLATFORM_NAME) {
     return answer(query_text(real.clGetPlatformInfo, platform, name) + escape_codes, room, value, size);
+  }
+  if (settings.fault == Fault::old_nvidia && name == CL_PLATFORM_NAME) {
+    return answer("NVIDIA CUDA", room, value, size);
   }
   return real.clGetPlatformInfo(platform, name, room, value, size);
 }

@@ -28,6 +28,14 @@ cl_program create_from_source(cl_context context, cl_uint count, const char** te
   for (cl_uint i = 0; i < count; ++i) {
     source.append(texts[i], lengths != nullptr && lengths[i] != 0 ? lengths[i] : std::strlen(texts[i]));
   }
+  if (settings.fault == Fault::packed_dot) {
+    source =
+        "uint dot_4x8packed_uu_uint(uint a, uint b) {"
+        "  const uint4 products = convert_uint4(as_uchar4(a)) * convert_uint4(as_uchar4(b));"
+        "  return products.x + products.y + products.z + products.w;"
+        "}\n" +
+        source;
+  }
   if (settings.fault == Fault::rewrite) {
     source = std::regex_replace(source, std::regex(settings.pattern), settings.replacement);
   }

@@ -83,6 +83,7 @@ cl_int get_profiling_info(cl_event event, cl_profiling_info name, size_t room, v
   }
   auto& timestamp = *static_cast<cl_ulong*>(value);
   const bool at_end = name >= CL_PROFILING_COMMAND_END;
+  const std::lock_guard lock(bookkeeping);
   const auto found = commands.find(event);
   if (settings.fault == Fault::no_timer) {
     timestamp = name - CL_PROFILING_COMMAND_QUEUED;
@@ -134,6 +135,7 @@ void scale_timer_of_batch() { current->stretch = settings.share() - 1; }
 
 // The delay is spent after the real wait: before it, the device's own work would hide it.
 void spend_delay() {
+  const std::lock_guard lock(bookkeeping);
   if (const auto start = current->first_delayed_launch) {
     const auto now = Clock::now();
     const Nanoseconds delay = current->least_spin + Nanoseconds(current->fixed_delay_ns) +
@@ -146,6 +148,7 @@ void spend_delay() {
 }
 
 void note_command(const cl_event* event, bool hit) {
+  const std::lock_guard lock(bookkeeping);
   if (event != nullptr) {
     adopt(*event);
     commands[*event] = {current, current->fixed_delay_ns, hit};

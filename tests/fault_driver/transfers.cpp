@@ -1,5 +1,7 @@
 // Commands that move data. They may fall short, and the blocking ones are where a delay is spent.
+#include <span>
 #include <tuple>
+#include <vector>
 
 #include "dispatch.hpp"
 #include "settings.hpp"
@@ -39,11 +41,29 @@ cl_int read(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offs
                                                              moved("read", size), rest...);
 }
 
+// In random data, each bit differs from the word before half of the time.
+bool is_compressible(std::span<const cl_uint> words) {
+  int random_bits = 0;
+  for (int bit = 0; bit < 32; ++bit) {
+    size_t changes = 0;
+    for (size_t i = 1; i < words.size(); ++i) {
+      changes += (words[i] ^ words[i - 1]) >> bit & 1;
+    }
+    random_bits += changes > words.size() / 4 && changes < words.size() * 3 / 4 ? 1 : 0;
+  }
+  return random_bits < 28;
+}
+
 template <class... Rest>
 cl_int write(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset, size_t size,
-             Rest... rest) {
+             const void* data, Rest... rest) {
+  constexpr size_t sample = 4096;
+  if (settings.fault == Fault::refuse_patterns && size >= sample * sizeof(cl_uint) &&
+      is_compressible({static_cast<const cl_uint*>(data), sample})) {
+    return CL_INVALID_VALUE;
+  }
   return maybe_blocking<&Table::clEnqueueWriteBuffer, cl_int>(queue, buffer, blocking, offset,
-                                                              moved("write", size), rest...);
+                                                              moved("write", size), data, rest...);
 }
 
 template <class... Rest>
@@ -60,6 +80,17 @@ cl_int fill(cl_command_queue queue, cl_mem buffer, const void* pattern, size_t p
                                                         moved("fill", size), rest...);
 }
 
+template <class... Rest>
+void* map(cl_command_queue queue, cl_mem buffer, cl_bool blocking, cl_map_flags flags, size_t offset,
+          size_t size, Rest... rest) {
+  if (settings.fault == Fault::discrete && settings.kernel == "map") {
+    std::vector<char> staging(size);
+    real.clEnqueueReadBuffer(queue, buffer, CL_TRUE, offset, size, staging.data(), 0, nullptr, nullptr);
+  }
+  return maybe_blocking<&Table::clEnqueueMapBuffer, void*>(queue, buffer, blocking, flags, offset, size,
+                                                           rest...);
+}
+
 }  // namespace
 
 void hook_transfers(Table& table) {
@@ -67,7 +98,7 @@ void hook_transfers(Table& table) {
   hook(table, &Table::clEnqueueWriteBuffer, write);
   hook(table, &Table::clEnqueueCopyBuffer, copy);
   hook(table, &Table::clEnqueueFillBuffer, fill);
-  hook(table, &Table::clEnqueueMapBuffer, maybe_blocking<&Table::clEnqueueMapBuffer>);
+  hook(table, &Table::clEnqueueMapBuffer, map);
   hook(table, &Table::clEnqueueUnmapMemObject, enqueuing<&Table::clEnqueueUnmapMemObject>);
   hook(table, &Table::clEnqueueMarkerWithWaitList, enqueuing<&Table::clEnqueueMarkerWithWaitList>);
 }

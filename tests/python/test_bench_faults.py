@@ -25,12 +25,13 @@ FAMILIES = {
 }
 # The rows that launch no kernel, by the command on which their answer depends.
 TRANSFERS = {
-    "write": "transfer/write_(pageable|pinned)(_async)?",
+    "write": "transfer/(write_(pageable|pinned)(_async)?|both_ways)",
     "read": "transfer/read_(pageable|pinned)(_async)?",
     "copy": "transfer/(copy|map|read_mapped)",
     "fill": "transfer/(fill|create|unmap|write_mapped)",
 }
-ENQUEUE_WRITE = "transfer/enqueue_write"  # of one word, which cannot fall short
+# A write of one word, which cannot fall short, and the rows that test_api_paths.py makes fail.
+OTHER_PATHS = "transfer/(enqueue_write|.*(rect|image|svm|usm).*|peer.*)|launch/command_buffer"
 
 
 def test_the_wrapper_alone_fails_no_family(bench):
@@ -49,7 +50,7 @@ def test_every_family_fails_on_wrong_output(bench, fault):
 def test_every_variant_with_a_kernel_fails_if_launches_are_skipped(bench, tmp_path):
     variants = {}
     for row in bench("--benchmark_list_tests", *SMALL).stdout.splitlines():
-        if not is_control(row) and not re.match(f"({'|'.join([*TRANSFERS.values(), ENQUEUE_WRITE])})/", row):
+        if not is_control(row) and not re.match(f"({'|'.join([*TRANSFERS.values(), OTHER_PATHS])})/", row):
             variants.setdefault(tuple(row.split("/")[:3]), row)
     (tmp_path / "rows").write_text("\n".join(variants.values()))
 
@@ -151,11 +152,12 @@ def test_a_kernels_group_limit_may_be_low_and_no_power_of_two(bench):
 
 def test_a_size_past_the_allocation_limit_is_skipped_with_the_reason(bench):
     rows = only("(count|vector_add)/(tuned|boost)", "transfer/.*/n:.*", "memory/triad", "ndrange/3d")
-    done = bench(rows, *BRIEF, "--sizes=5Mi", env=faulty(max_allocation=2**24))
+    small = faulty(max_allocation=2**24) | {"POCL_DEVICES": "pthread pthread"}
+    done = bench(rows, *BRIEF, "--device=0", "--sizes=5Mi", env=small)
 
     assert done.returncode == 0
-    for entry in done.rows.values():
-        assert "allocation limit of 16" in entry["skip_message"]
+    for name, entry in done.rows.items():
+        assert ("lacks" if "_usm/" in name else "allocation limit of 16") in entry["skip_message"]
         assert entry["real_time"] == 0
         assert "bytes_per_second" not in entry
 

@@ -14,7 +14,7 @@ KERNELS = [
     "(one_group|plain|tuned|fp32|single_item_groups|[123]d)/wall",
     "ndrange/printf",
     "^memory/[^l]|memory/local|bytes:8192$",
-    "^compute/(int32|roofline/device/flops:16/)",
+    "^compute/(int32|int64|roofline/device/flops:16/)",
 ]
 
 

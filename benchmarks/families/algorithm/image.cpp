@@ -1,4 +1,5 @@
 #include "families/algorithm/variants.hpp"
+#include "opencl/images.hpp"
 
 namespace clgauge::algorithm {
 namespace {
@@ -8,8 +9,7 @@ class ImageFilter : public Algorithm {
   [[nodiscard]] Code code() const override { return {{"algorithm_image.cl"}, {"image_filter"}}; }
 
   void prepare() override {
-    if (info().handle.getInfo<CL_DEVICE_IMAGE_SUPPORT>() == CL_FALSE)
-      throw Unsupported("the device has no images");
+    require_images(info());
     Algorithm::prepare();
   }
 
