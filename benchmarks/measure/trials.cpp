@@ -24,7 +24,6 @@ void WorkloadTrials::open(const Row& row, Device* device) {
   if (device != nullptr) layer_ = LayerSwitch(device->info().handle);
   prepare(Pacing::first_portion);
   if (workload_->can_take_portion()) grow_to_fit();
-  if (device != nullptr) device->release_earlier_programs();
 
   batch_size_ = nominal_batch_size();
   if (batch_size_ == 1) return;
@@ -42,6 +41,7 @@ void WorkloadTrials::prepare(double portion) {
   if (device_ != nullptr) device_->begin_row();
   workload_->prepare();
   if (row_->cold) prepare_eviction();
+  if (device_ != nullptr) device_->release_earlier_programs();
   run_on_wall_clock(1);
 }
 
