@@ -53,9 +53,16 @@ add_library(families OBJECT
 target_link_libraries(families PUBLIC engine generated_kernels builtin_functions algorithms)
 target_precompile_headers(families REUSE_FROM engine)
 
-file(GLOB program_sources CONFIGURE_DEPENDS benchmarks/replay/*.cpp benchmarks/frontend/*.cpp)
+# Many small files, which would each spend most of their time on the same headers.
+file(GLOB replay_sources CONFIGURE_DEPENDS benchmarks/replay/*.cpp)
+add_library(replay STATIC ${replay_sources})
+target_link_libraries(replay PUBLIC engine)
+target_precompile_headers(replay REUSE_FROM engine)
+set_target_properties(replay PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)
+
+file(GLOB program_sources CONFIGURE_DEPENDS benchmarks/frontend/*.cpp)
 add_library(program OBJECT ${program_sources})
-target_link_libraries(program PUBLIC engine)
+target_link_libraries(program PUBLIC replay)
 target_precompile_headers(program REUSE_FROM engine)
 
 # Nothing in these is timed, and optimising their libraries would double the build's time.

@@ -135,7 +135,8 @@ void add_measurement_flags(CLI::App& app, Options& options) {
 void add_kernel_flags(CLI::App& app, Options& options) {
   app.option_defaults()->group("Your own kernel");
   const auto add_kernel = [&](const std::string& text) { options.kernels.files.push_back(text); };
-  CLI::Option* kernel = add_text(app, "--kernel", "FILE", "OpenCL C, SPIR-V, binary or .json", add_kernel);
+  CLI::Option* kernel = add_text(app, "--kernel", "FILE",
+                                 "OpenCL C, SPIR-V, binary, .json,\nor a capture's folder", add_kernel);
   const auto add_setting = [&](const std::string& name, const char* value_name, const char* help) {
     add_text(app, "--" + name, value_name, help,
              [&options, name](const std::string& text) { options.kernels.flags[name].push_back(text); });
@@ -144,10 +145,18 @@ void add_kernel_flags(CLI::App& app, Options& options) {
   add_setting("kernel_label", "NAME", "The rows' name [the kernel's]");
   add_setting("global", "SIZE", "Work-items: 1Mi, 1920x1080, ...");
   add_setting("local", "SIZE", "The work-group [left to the driver]");
+  add_setting("offset", "SIZE", "The first work-item's ids [0]");
   add_setting("build_options", "TEXT", "For the compiler");
-  add_setting("arg", "ARGUMENT",
-              "One a parameter: TYPE:VALUES,\nTYPE[N]:VALUES, TYPE[N] for output,\nor local:TYPE[N]");
+  add_setting("link", "FILE", "A source to compile apart and link");
+  add_setting("link_options", "TEXT", "For each of those [--build_options]");
+  add_setting(
+      "arg", "ARGUMENT",
+      "One a parameter: TYPE:VALUES,\nTYPE[N]:VALUES, TYPE[N] for output,\nlocal:TYPE[N], sampler:linear,\n"
+      "image2d[WxH,rgba,float]:VALUES, ...");
+  add_setting("memory", "NAME:ARGUMENT", "A buffer that arguments are parts of");
   add_setting("expect", "PARAMETER:VALUES", "A buffer's right content");
+  add_setting("varies", "PARAMETER", "An output that differs at each launch");
+  add_setting("allow", "WHAT", "rounding, relaxed_math or any_order");
   add_setting("tolerance", "X", "Error allowed, relative [0]");
   add_setting("absolute_tolerance", "X", "Error allowed on top of that [0]");
   add_text(app, "--save_binary", "FILE", "Write the driver's binary",
@@ -245,6 +254,7 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
     throw UsageError("{} (see --help)", error.what());
   }
   if (!options.kernels.files.empty()) refuse_conflicts_with_kernels(options);
+  options.kernels.is_recorded = options.has_lifeline;
   options.arguments = measurement_arguments(app);
   return options;
 }

@@ -1,32 +1,32 @@
 #include "replay/arguments.hpp"
 
 #include <algorithm>
+#include <boost/algorithm/string/erase.hpp>
 
 #include "replay/words.hpp"
 #include "support/errors.hpp"
-#include "support/units.hpp"
 
 namespace clgauge::replay {
 namespace {
 
-constexpr std::size_t max_width = 4096;  // a struct passes as its bytes, and drivers take no more than this
+using Kind = Argument::Kind;
 
-// "float4" gives "float" and "4".
-std::pair<std::string_view, std::string_view> split_type(std::string_view type) {
-  const std::size_t digits = type.find_last_not_of("0123456789") + 1;
-  return {type.substr(0, digits), type.substr(digits)};
-}
-
-void check_supported(const Parameter& parameter) {
-  const std::string& type = parameter.type;
-  if (type.starts_with("image1d_") || type.starts_with("image2d_") || type.starts_with("image3d_") ||
-      type == "sampler_t") {
-    throw UsageError("bench passes numbers and buffers, and has nothing for a parameter of type {}", type);
-  }
+// image2d for image2d_t and for image2d_depth_t.
+std::string image_kind_of(const Parameter& parameter) {
+  const std::string kind = parameter.type.substr(parameter.type.find("image"));
+  return boost::erase_first_copy(kind.substr(0, kind.rfind("_t")), "_depth");
 }
 
 std::string example_for(const Parameter& parameter) {
   if (!parameter.passing) return "";
+  if (parameter.passing == Passing::sampler) return "--arg=sampler:unnormalized,clamp_to_edge,nearest";
+  if (parameter.passing == Passing::image) {
+    const std::string kind = image_kind_of(parameter);
+    const char* const sizes = kind == "image3d" || kind == "image2d_array"   ? "64x64x4"
+                              : kind == "image2d" || kind == "image1d_array" ? "64x64"
+                                                                             : "64";
+    return fmt::format("--arg='{}[{},rgba,float]:random'", kind, sizes);
+  }
   const auto [number, width] = split_type(parameter.type);
   const std::string type =
       NumberType::named(number) ? fmt::format("{}{}", number, width == "3" ? "4" : width) : "TYPE";
@@ -46,38 +46,11 @@ std::string listing(const std::vector<Parameter>& parameters) {
   return text;
 }
 
-// TYPE or TYPE[N].
-void parse_shape(std::string_view text, Argument& argument) {
-  const std::size_t bracket = text.ends_with(']') ? text.find('[') : std::string_view::npos;
-  const auto [number, width] = split_type(boost::trim_copy(text.substr(0, bracket)));
-  const auto type = NumberType::named(number);
-  if (!type)
-    throw UsageError(
-        "an argument is TYPE:VALUES, TYPE[N]:VALUES, TYPE[N] or local:TYPE[N], with a type such as int or "
-        "float4");
-  argument.type = *type;
-  argument.count = argument.width = width.empty() ? 1 : parse_size(width);
-  if (argument.width == 3) throw UsageError("give {0}4, since a {0}3 takes the room of four", number);
-  if (argument.width > max_width) throw UsageError("a vector has at most {} elements", max_width);
-  if (bracket == std::string_view::npos) return;
-  argument.passing = Passing::buffer;
-  argument.count *= parse_size(boost::trim_copy(text.substr(bracket + 1, text.size() - bracket - 2)));
-}
-
-Argument parse_argument(std::string_view text, std::size_t position) {
-  const auto [shape, content] = split_at_colon(text);
-  Argument argument;
-  if (shape == "local") {
-    parse_shape(content, argument);
-    argument.passing = Passing::local;
-    return argument;
-  }
-  parse_shape(shape, argument);
-  if (content.empty() && argument.passing == Passing::value)
-    throw UsageError("it needs a value, as in {}:1", shape);
-  if (!content.empty())
-    argument.initial = parse_content(content, argument.type, argument.count, argument.width, position);
-  return argument;
+Passing passing_for(Kind kind) {
+  if (kind == Kind::value) return Passing::value;
+  if (kind == Kind::local) return Passing::local;
+  if (kind == Kind::sampler) return Passing::sampler;
+  return kind == Kind::image ? Passing::image : Passing::buffer;
 }
 
 // The driver would take an int for a float, or a long for a pointer.
@@ -86,28 +59,82 @@ void check_fit(const Argument& argument, const Parameter& parameter) {
   const auto declared = NumberType::named(split_type(parameter.type).first);
   const bool is_alike = !declared || (declared->size == argument.type.size &&
                                       declared->is_floating() == argument.type.is_floating());
-  const bool is_raw =
-      argument.passing == Passing::local || (argument.initial && !argument.initial->file.empty());
-  if (argument.passing != parameter.passing || !(is_raw || is_alike)) {
+  const bool is_raw = argument.kind == Kind::local || argument.kind == Kind::null ||
+                      (argument.initial && !argument.initial->file.empty());
+  if (passing_for(argument.kind) != parameter.passing || !(is_raw || is_alike) ||
+      (argument.kind == Kind::image && argument.image.kind() != image_kind_of(parameter))) {
     throw UsageError("the parameter is '{}', which takes something like {}", parameter.declaration(),
                      example_for(parameter));
   }
 }
 
-void add_expectation(std::string_view text, std::vector<Argument>& arguments, const std::string& parameters) {
-  const auto [target, content] = split_at_colon(text);
-  for (std::size_t position = 0; position < arguments.size(); ++position) {
-    Argument& argument = arguments[position];
-    if (argument.passing != Passing::buffer ||
-        (target != argument.name && target != std::to_string(position)))
-      continue;
-    if (argument.expected) throw UsageError("{} has an expected output already", argument.name);
-    if (content.empty()) break;
-    argument.expected = parse_content(content, argument.type, argument.count, argument.width, position);
-    return;
+class Matcher {
+ public:
+  explicit Matcher(const std::vector<Parameter>& parameters) : parameters_(parameters) {}
+
+  void add(std::string_view text, const std::string& name) {
+    arguments.push_back(Argument::parse(text, arguments.size()));
+    arguments.back().name = name.empty() ? std::to_string(arguments.size() - 1) : name;
   }
-  throw UsageError("give a buffer's name or position, a colon and the values. The parameters:{}", parameters);
-}
+
+  void add_memory(std::string_view text) {
+    const auto [name, rest] = split_at_colon(text);
+    if (find(name)) throw UsageError("there is an argument {} already", name);
+    if (!rest.empty()) add(rest, std::string(name));
+    if (rest.empty() || !arguments.back().owns_memory())
+      throw UsageError("give a name, a colon and a buffer");
+  }
+
+  // Once all arguments are there.
+  void fit(std::size_t position) {
+    Argument& argument = arguments[position];
+    if (argument.kind != Kind::view) return check_fit(argument, parameters_[position]);
+    View& view = argument.view;
+    view.owner = owner_named(view.owner_name);
+    const Argument& owner = arguments[view.owner];
+    if (view.bytes != 0 && (owner.kind == Kind::image || view.offset + view.bytes > owner.bytes())) {
+      throw UsageError("a part lies within a buffer, and {} is no buffer of {} bytes or more", owner.name,
+                       view.offset + view.bytes);
+    }
+    Parameter untyped = parameters_[position];
+    if (untyped.passing == Passing::buffer) untyped.type = "void";
+    check_fit(owner, untyped);
+  }
+
+  void expect(std::string_view text) {
+    const auto [name, content] = split_at_colon(text);
+    const std::size_t position = owner_named(content.empty() ? "" : name);
+    Argument& argument = arguments[position];
+    if (argument.expected) throw UsageError("{} has an expected output already", argument.name);
+    argument.expected = parse_content(content, argument.type, argument.count, argument.width, position);
+  }
+
+  void let_vary(std::string_view name) {
+    Argument& argument = arguments[owner_named(name)];
+    if (argument.expected) throw UsageError("{} has an expected output", argument.name);
+    argument.varies = true;
+  }
+
+  std::vector<Argument> arguments;
+
+ private:
+  [[nodiscard]] std::optional<std::size_t> find(std::string_view name) const {
+    for (std::size_t position = 0; position < arguments.size(); ++position) {
+      if (name == arguments[position].name || name == std::to_string(position)) return position;
+    }
+    return std::nullopt;
+  }
+
+  [[nodiscard]] std::size_t owner_named(std::string_view name) const {
+    const auto position = find(name);
+    if (position && arguments[*position].owns_memory()) return *position;
+    throw UsageError(
+        "give a buffer's name or position, or an image's, and for values a colon after it. The parameters:{}",
+        listing(parameters_));
+  }
+
+  const std::vector<Parameter>& parameters_;
+};
 
 template <typename Function>
 void blaming(const char* flag, const std::string& value, const Function& parse) {
@@ -120,31 +147,23 @@ void blaming(const char* flag, const std::string& value, const Function& parse) 
 
 }  // namespace
 
-std::string Argument::identity() const {
-  return fmt::format("{} {}[{}] {} {}", static_cast<int>(passing), type.name, count,
-                     initial ? initial->identity : "", expected ? expected->identity : "");
-}
-
-std::vector<Argument> parse_arguments(const std::vector<Parameter>& parameters,
-                                      const std::vector<std::string>& arguments,
-                                      const std::vector<std::string>& expectations) {
-  std::for_each(parameters.begin(), parameters.end(), check_supported);
-  if (arguments.size() != parameters.size()) {
+std::vector<Argument> parse_arguments(const std::vector<Parameter>& parameters, const Settings& settings) {
+  const std::vector<std::string> texts = settings.all("arg");
+  if (texts.size() != parameters.size()) {
     throw UsageError("the kernel takes one --arg for each of its parameters: {} needed, {} given{}",
-                     parameters.size(), arguments.size(), listing(parameters));
+                     parameters.size(), texts.size(), listing(parameters));
   }
-  std::vector<Argument> parsed;
-  for (std::size_t i = 0; i < arguments.size(); ++i) {
-    blaming("argument", arguments[i], [&] {
-      parsed.push_back(parse_argument(arguments[i], i));
-      parsed.back().name = parameters[i].name.empty() ? std::to_string(i) : parameters[i].name;
-      check_fit(parsed.back(), parameters[i]);
-    });
+  Matcher matcher(parameters);
+  for (std::size_t i = 0; i < texts.size(); ++i) {
+    blaming("argument", texts[i], [&] { matcher.add(texts[i], parameters[i].name); });
   }
-  for (const auto& text : expectations) {
-    blaming("expected output", text, [&] { add_expectation(text, parsed, listing(parameters)); });
-  }
-  return parsed;
+  for (const auto& text : settings.all("memory")) blaming("memory", text, [&] { matcher.add_memory(text); });
+  for (std::size_t i = 0; i < texts.size(); ++i) blaming("argument", texts[i], [&] { matcher.fit(i); });
+  for (const auto& text : settings.all("expect"))
+    blaming("expected output", text, [&] { matcher.expect(text); });
+  for (const auto& text : settings.all("varies"))
+    blaming("varying output", text, [&] { matcher.let_vary(text); });
+  return matcher.arguments;
 }
 
 }  // namespace clgauge::replay

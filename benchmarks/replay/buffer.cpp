@@ -1,53 +1,87 @@
 #include "replay/buffer.hpp"
 
+#include <algorithm>
+#include <atomic>
+
 #include "opencl/launch.hpp"
 #include "support/hash.hpp"
 
 namespace clgauge::replay {
 namespace {
 
-bool is_close(const NumberType& type, Bits found, Bits expected, const Tolerance& tolerance) {
-  const double value = type.to_double(found);
-  const double wanted = type.to_double(expected);
-  if (!std::isfinite(wanted)) return std::isnan(wanted) && std::isnan(value);
-  // Doubles cannot tell large integers apart.
-  const bool is_below = type.kind == NumberType::Kind::signed_integer
-                            ? static_cast<std::int64_t>(found) < static_cast<std::int64_t>(expected)
-                            : found < expected;
-  const double error = type.is_floating()
-                           ? std::abs(value - wanted)
-                           : static_cast<double>(is_below ? expected - found : found - expected);
-  return error <= tolerance.absolute + tolerance.relative * std::abs(wanted);
+std::vector<std::byte> bytes_of(const Content& content, std::uint64_t offset, std::size_t size) {
+  std::vector<std::byte> bytes(size);
+  content.write(bytes, offset);
+  return bytes;
+}
+
+cl::Buffer part_of(cl::Buffer whole, const View& view) {
+  const cl_buffer_region region = {view.offset, view.bytes};
+  try {
+    return whole.createSubBuffer(CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region);
+  } catch (const cl::Error& error) {
+    if (error.err() != CL_MISALIGNED_SUB_BUFFER_OFFSET) throw;
+    throw Unsupported("no sub-buffer of this device can start at byte {}", view.offset);
+  }
 }
 
 }  // namespace
 
 Buffer::Buffer(const Device& device, const Argument& argument)
-    : RawArray(device, device.buffer(argument.bytes())), argument_(&argument) {
+    : RawArray(device, device.buffer(argument.bytes())),
+      argument_(&argument),
+      mirror_(mirror_for(device, argument)) {
   if (!argument.initial) return;
-  write_chunks(
-      [&](std::span<std::byte> chunk, std::uint64_t offset) { argument.initial->write(chunk, offset); });
+  fill(*argument.initial);
+  if (mirror_) {
+    // Read back, since an image may store a value in another form.
+    mirror_->copy_from(buffer());
+    mirror_->copy_to(buffer());
+  }
   initial_digest_ = digest();
 }
 
+void Buffer::pass(cl::Kernel& kernel, cl_uint index, const View& view) {
+  if (mirror_) return mirror_->pass(kernel, index, view.offset);
+  if (view.bytes != 0 && !parts_.contains(index)) parts_[index] = part_of(buffer(), view);
+  kernel.setArg(index, view.bytes == 0 ? buffer() : parts_.at(index));
+}
+
 void Buffer::poison_output() const {
-  if (!argument_->initial) poison();
+  if (argument_->initial) return;
+  poison();
+  if (mirror_) mirror_->copy_from(buffer());
 }
 
 void Buffer::restore() const {
   if (initial_copy_() == nullptr) return;
+  if (mirror_) return mirror_->copy_from(initial_copy_);
   device().queue().enqueueCopyBuffer(initial_copy_, buffer(), 0, 0, bytes());
   device().queue().finish();
 }
 
-std::string Buffer::check(const Tolerance& tolerance) {
-  if (argument_->expected) expect(*argument_->expected, tolerance);
+std::string Buffer::check(const Leeway& leeway) {
+  if (mirror_) {
+    poison();  // or a copy that does nothing would leave the last answer here
+    mirror_->copy_to(buffer());
+  }
   std::string found = digest();
-  if (argument_->initial && found != initial_digest_ && initial_copy_() == nullptr) {
-    initial_copy_ = Buffer(device(), *argument_).buffer();
+  if (argument_->expected && found != right_digest_) {
+    expect(*argument_->expected, leeway);
+    right_digest_ = found;
+  }
+  // What varies may hold its input after one launch, and not after the next.
+  const bool is_written = found != initial_digest_ || argument_->varies;
+  if (argument_->initial && is_written && initial_copy_() == nullptr) {
+    initial_copy_ = device().buffer(bytes());
+    fill(*argument_->initial);
+    device().queue().enqueueCopyBuffer(buffer(), initial_copy_, 0, 0, bytes());
+    device().queue().finish();
   }
   return argument_->expected ? "" : found;
 }
+
+void Buffer::fill(const Content& content) const { write_chunks(content.write); }
 
 std::string Buffer::digest() const {
   // Threads read the chunks in any order.
@@ -61,19 +95,23 @@ std::string Buffer::digest() const {
   return hash.hex();
 }
 
-void Buffer::expect(const Content& expected, const Tolerance& tolerance) const {
-  const NumberType type = expected.type;
+void Buffer::expect(const Content& expected, const Leeway& leeway) {
+  std::atomic<bool> differs = false;
   read_chunks([&](std::span<std::byte> chunk, std::uint64_t offset) {
-    std::uint64_t index = offset / type.size;
-    for (std::size_t i = 0; i < chunk.size(); i += type.size, ++index) {
-      const Bits found = type.load(&chunk[i]);
-      const Bits unwrapped = expected.at(index);
-      const Bits wanted = type.load(&unwrapped);
-      if (found == wanted || is_close(type, found, wanted, tolerance)) continue;
-      throw Failure("wrong answer: element {} of argument {} is {}, expected {}", index, argument_->name,
-                    type.format(found), type.format(wanted));
-    }
+    if (!differs && !std::ranges::equal(chunk, bytes_of(expected, offset, chunk.size()))) differs = true;
   });
+  if (!differs) return;
+
+  require_host_memory(3 * bytes());
+  std::vector<std::byte> found(bytes()), before;
+  read_chunks(
+      [&](std::span<std::byte> chunk, std::uint64_t offset) { std::ranges::copy(chunk, &found[offset]); });
+  if (argument_->initial) before = bytes_of(*argument_->initial, 0, bytes());
+  const bool is_image = argument_->kind == Argument::Kind::image;
+  const Difference difference =
+      difference_of({argument_->type, is_image, before, bytes_of(expected, 0, bytes()), found}, leeway);
+  if (difference.wrong > 0) throw Failure("wrong answer: {}", difference.describe(argument_->name));
+  if (difference.typical > 0) deviation_ = std::max(deviation_, difference.largest / difference.typical);
 }
 
 }  // namespace clgauge::replay

@@ -1,8 +1,10 @@
 #include "replay/code.hpp"
 
+#include <algorithm>
+
 #include "opencl/programs.hpp"
 #include "replay/files.hpp"
-#include "replay/settings.hpp"
+#include "replay/outline.hpp"
 #include "replay/source.hpp"
 #include "support/errors.hpp"
 
@@ -29,7 +31,7 @@ Code::Code(const std::filesystem::path& file, const std::string& build_options)
     content_hash_ = Hash().add(bytes_).hex();
   } else if (is_source(as_text(bytes_))) {
     kind_ = Kind::source;
-    const Source source = read_source(file, options.include_folders);
+    const Source source = read_source(file, options);
     bytes_ = source.text;
     content_hash_ = source.content.hex();
     files_.insert(files_.end(), source.files.begin(), source.files.end());
@@ -39,7 +41,25 @@ Code::Code(const std::filesystem::path& file, const std::string& build_options)
   // A binary has no hash: each driver has its own, so no two drivers could be compared.
 }
 
+void Code::link(const Code& other) {
+  if (kind_ != Kind::source || other.kind_ != Kind::source) throw UsageError("--link joins OpenCL C only");
+  linked_.push_back(other);
+  content_hash_ += other.identity();
+  files_.insert(files_.end(), other.files_.begin(), other.files_.end());
+}
+
+cl::Program Code::compile(const cl::Context& context) const {
+  cl::Program unit(context, bytes_);
+  unit.compile(options_.c_str());
+  return unit;
+}
+
 cl::Program Code::build(const cl::Context& context) const {
+  if (!linked_.empty()) {
+    std::vector<cl::Program> units = {compile(context)};
+    for (const Code& other : linked_) units.push_back(other.compile(context));
+    return cl::linkProgram(units);
+  }
   if (kind_ == Kind::source) return build_source(context, bytes_, options_);
   if (kind_ == Kind::spirv) return build_spirv(context, bytes_, options_);
   return build_binary(context, Binary(bytes_.begin(), bytes_.end()), options_);
@@ -48,7 +68,7 @@ cl::Program Code::build(const cl::Context& context) const {
 cl::Program Code::build_to_inspect(const cl::Context& context, const DeviceInfo& device) const {
   const std::string name = files_.front().string();
   if (kind_ == Kind::spirv && !device.takes_spirv) {
-    throw UsageError("{} is SPIR-V, which this driver ({}) does not take", name, device.driver_version);
+    throw BuildFailure("{} is SPIR-V, which this driver ({}) does not take", name, device.driver_version);
   }
   Code described = *this;
   if (kind_ == Kind::source) described.options_ += " -cl-kernel-arg-info";
@@ -56,7 +76,7 @@ cl::Program Code::build_to_inspect(const cl::Context& context, const DeviceInfo&
     return described.build(context);
   } catch (const cl::Error& error) {
     if (kind_ != Kind::binary || error.err() == CL_INVALID_BUILD_OPTIONS) {
-      throw UsageError("{} does not build: {}", name, describe(error));
+      throw BuildFailure("{} does not build: {}", name, describe(error));
     }
     throw UsageError("{}", foreign_binary_message(device, describe(error)));
   }
@@ -72,6 +92,18 @@ std::string Code::foreign_binary_message(const DeviceInfo& device, const std::st
 std::vector<Parameter> Code::parameters(const cl::Kernel& kernel) const {
   const auto found = signatures_.find(kernel.getInfo<CL_KERNEL_FUNCTION_NAME>());
   return found != signatures_.end() ? found->second : parameters_from_driver(kernel);
+}
+
+std::vector<std::string> Code::apparent_kernels() const {
+  std::vector<std::string> names;
+  for (const auto& [name, parameters] : signatures_) names.push_back(name);
+  if (kind_ != Kind::source) return names;
+  const Outline outline(bytes_);
+  return {outline.kernel_names().begin(), outline.kernel_names().end()};
+}
+
+bool Code::may_print() const {
+  return bytes_.find("printf") != std::string::npos || std::ranges::any_of(linked_, &Code::may_print);
 }
 
 Code Code::unseen() const {

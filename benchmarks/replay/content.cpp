@@ -1,6 +1,7 @@
 #include "replay/content.hpp"
 
-#include <memory>
+#include <fstream>
+#include <map>
 
 #include "opencl/device.hpp"
 #include "replay/files.hpp"
@@ -70,32 +71,38 @@ Content from_file(const std::filesystem::path& file, NumberType type, std::uint6
     throw UsageError("{} holds {} bytes, but {} raw values of type {} take {}", file.string(),
                      file_size(file), count, type.name, needed);
   }
-  require_host_memory(needed);
-  const auto bytes = std::make_shared<const std::string>(read_file(file, needed));
-  return {type, [=](Bits i) { return type.load(bytes->data() + i * type.size); }, Hash().add(*bytes).hex(),
-          file};
+  // Read when it is needed, since a capture's files may be more than memory holds.
+  const auto write = [file](std::span<std::byte> bytes, std::uint64_t offset) {
+    std::ifstream stream(file, std::ios::binary);
+    if (!stream.seekg(static_cast<std::streamoff>(offset))
+             .read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes))) {
+      throw UsageError("cannot read {} any more", file.string());
+    }
+  };
+  static std::map<std::filesystem::path, std::string> hashes;  // workloads share files
+  if (!hashes.contains(file)) {
+    require_host_memory(needed);
+    hashes.emplace(file, Hash().add(read_file(file, needed)).hex());
+  }
+  return {write, hashes.at(file), file};
 }
 
 }  // namespace
-
-void Content::write(std::span<std::byte> bytes, std::uint64_t offset) const {
-  std::uint64_t index = offset / type.size;
-  for (std::size_t i = 0; i < bytes.size(); i += type.size) type.store(at(index++), &bytes[i]);
-}
 
 Content parse_content(std::string_view text, NumberType type, std::uint64_t count, std::size_t width,
                       std::uint64_t default_seed) {
   const auto [kind, rest] = split_at_colon(text);
   if (kind == "file") return from_file(rest, type, count);
-  Content content = {type, {}, std::string(text), {}};
+  const Formula at = kind == "ramp"     ? ramp(split(rest, ','), type)
+                     : kind == "random" ? random(split(rest, ','), type, default_seed)
+                                        : list(split(text, ','), type, count, width);
+  const auto write = [type, at, is_zero = text == "0"](std::span<std::byte> bytes, std::uint64_t offset) {
+    if (is_zero) return std::fill(bytes.begin(), bytes.end(), std::byte{0});
+    std::uint64_t index = offset / type.size;
+    for (std::size_t i = 0; i < bytes.size(); i += type.size) type.store(at(index++), &bytes[i]);
+  };
+  Content content = {write, std::string(text), {}};
   std::erase(content.identity, ' ');
-  if (kind == "ramp") {
-    content.at = ramp(split(rest, ','), type);
-  } else if (kind == "random") {
-    content.at = random(split(rest, ','), type, default_seed);
-  } else {
-    content.at = list(split(text, ','), type, count, width);
-  }
   return content;
 }
 

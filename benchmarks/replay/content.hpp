@@ -11,11 +11,8 @@
 namespace clgauge::replay {
 
 struct Content {
-  // Sets `bytes`, which lie `offset` bytes into the argument.
-  void write(std::span<std::byte> bytes, std::uint64_t offset) const;
-
-  NumberType type;
-  std::function<Bits(std::uint64_t)> at;
+  // Sets `bytes`, which lie `offset` bytes into the argument. Several threads may call it at once.
+  std::function<void(std::span<std::byte> bytes, std::uint64_t offset)> write;
   std::string identity;        // changes with the values, but not with a file's path
   std::filesystem::path file;  // where they come from, if from one
 };

@@ -3,15 +3,10 @@
 #include <boost/algorithm/string/trim.hpp>
 #include <sstream>
 
+#include "replay/tokens.hpp"
+
 namespace clgauge::replay {
 namespace {
-
-// The length of the string or character literal with which `text` starts.
-std::size_t literal_length(std::string_view text) {
-  std::size_t end = 1;
-  while (end < text.size() && text[end] != text.front()) end += text[end] == '\\' ? 2 : 1;
-  return std::min(end + 1, text.size());
-}
 
 std::string without_comments(std::string_view rest, bool& in_comment) {
   std::string code;
@@ -48,6 +43,15 @@ std::vector<Line> lines_of(const std::string& text) {
     line.ends_in_comment = in_comment;
   }
   return lines;
+}
+
+std::string definition_at(const std::vector<Line>& lines, std::size_t index) {
+  std::string text(lines[index].directive("define").value_or(""));
+  while (text.ends_with('\\') && ++index < lines.size()) {
+    text.pop_back();
+    text += lines[index].code;
+  }
+  return text;
 }
 
 bool has_include_guard(const std::vector<Line>& lines) {

@@ -19,6 +19,9 @@ struct Line {
 
 std::vector<Line> lines_of(const std::string& text);
 
+// What follows the #define in this line, with the lines that continue it.
+std::string definition_at(const std::vector<Line>& lines, std::size_t index);
+
 // Whether `#ifndef X`, `#define X` and `#endif` enclose the whole file.
 bool has_include_guard(const std::vector<Line>& lines);
 

@@ -20,7 +20,7 @@ static_assert(std::endian::native == std::endian::little, "a value is the first 
 using enum NumberType::Kind;
 
 constexpr std::array<NumberType, 11> types = {{{"char", 1, signed_integer},
-                                               {"uchar", 1, unsigned_integer},
+                                               byte_type,
                                                {"short", 2, signed_integer},
                                                {"ushort", 2, unsigned_integer},
                                                {"int", 4, signed_integer},
@@ -28,7 +28,7 @@ constexpr std::array<NumberType, 11> types = {{{"char", 1, signed_integer},
                                                long_type,
                                                {"ulong", 8, unsigned_integer},
                                                {"half", 2, floating},
-                                               {"float", 4, floating},
+                                               float_type,
                                                double_type}};
 
 template <typename T, typename... Base>
@@ -97,6 +97,11 @@ double NumberType::to_double(Bits bits) const {
   if (size == sizeof(double)) return std::bit_cast<double>(bits);
   return size == sizeof(float) ? std::bit_cast<float>(static_cast<std::uint32_t>(bits))
                                : cl_half_to_float(static_cast<cl_half>(bits));
+}
+
+std::pair<std::string_view, std::string_view> split_type(std::string_view type) {
+  const std::size_t digits = type.find_last_not_of("0123456789") + 1;
+  return {type.substr(0, digits), type.substr(digits)};
 }
 
 double parse_double(std::string_view text) {

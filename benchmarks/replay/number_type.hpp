@@ -34,8 +34,13 @@ struct NumberType {
 };
 
 constexpr NumberType long_type = {"long", 8, NumberType::Kind::signed_integer};
+constexpr NumberType byte_type = {"uchar", 1, NumberType::Kind::unsigned_integer};
+constexpr NumberType float_type = {"float", 4, NumberType::Kind::floating};
 constexpr NumberType double_type = {"double", 8, NumberType::Kind::floating};
 
 double parse_double(std::string_view text);
+
+// "float4" gives "float" and "4".
+std::pair<std::string_view, std::string_view> split_type(std::string_view type);
 
 }  // namespace clgauge::replay

@@ -7,7 +7,7 @@ namespace clgauge::replay {
 std::string Parameter::declaration() const {
   if (!passing) return "not described by the driver";
   const std::string suffix = name.empty() ? "" : " " + name;
-  if (passing == Passing::value) return type + suffix;
+  if (passing != Passing::buffer && passing != Passing::local) return type + suffix;
   return fmt::format("{} {}*{}", passing == Passing::local ? "local" : "global", type, suffix);
 }
 
@@ -21,6 +21,10 @@ std::vector<Parameter> parameters_from_driver(const cl::Kernel& kernel) {
                        Passing::buffer};
       if (space == CL_KERNEL_ARG_ADDRESS_PRIVATE) parameters[i].passing = Passing::value;
       if (space == CL_KERNEL_ARG_ADDRESS_LOCAL) parameters[i].passing = Passing::local;
+      if (type == "sampler_t") parameters[i].passing = Passing::sampler;
+      const bool has_access =
+          kernel.getArgInfo<CL_KERNEL_ARG_ACCESS_QUALIFIER>(i) != CL_KERNEL_ARG_ACCESS_NONE;
+      if (has_access && type.find("image") != std::string::npos) parameters[i].passing = Passing::image;
     }
   } catch (const cl::Error& error) {
     if (error.err() != CL_KERNEL_ARG_INFO_NOT_AVAILABLE) throw;

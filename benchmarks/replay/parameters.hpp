@@ -9,7 +9,7 @@
 
 namespace clgauge::replay {
 
-enum class Passing { value, buffer, local };
+enum class Passing { value, buffer, local, image, sampler };
 
 struct Parameter {
   [[nodiscard]] std::string declaration() const;

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "replay/crash_guard.hpp"
+#include "replay/limits.hpp"
 #include "replay/words.hpp"
 #include "support/errors.hpp"
 #include "support/units.hpp"
@@ -13,22 +14,12 @@
 namespace clgauge::replay {
 namespace {
 
-using Range = std::vector<std::size_t>;
-
-std::string shown(const Range& range) { return fmt::to_string(fmt::join(range, "x")); }
-
-// As a double, which cannot overflow.
-double items_in(const Range& range) {
-  double items = 1;
-  for (const std::size_t size : range) items *= static_cast<double>(size);
-  return items;
-}
-
 Range parse_range(const Settings& settings, const std::string& name) {
   const std::string text = settings.one(name);
   Range range;
   try {
-    for (const auto size : split(text, 'x')) range.push_back(parse_size(size));
+    for (const auto size : split(text, 'x'))
+      range.push_back(name == "offset" && size == "0" ? 0 : parse_size(size));
     if (range.size() <= 3 && items_in(range) <= max_size) return range;
   } catch (const UsageError&) {
     range.clear();  // the message below says more
@@ -49,6 +40,35 @@ double parse_tolerance(const Settings& settings, const std::string& name) {
   return tolerance;
 }
 
+Leeway parse_leeway(const Settings& settings) {
+  Leeway leeway = {parse_tolerance(settings, "tolerance"), parse_tolerance(settings, "absolute_tolerance")};
+  for (const auto& text : settings.all("allow")) {
+    for (const auto word : split(text, ',')) leeway.allow(word);
+  }
+  return leeway;
+}
+
+double parse_share(const std::string& text) {
+  const double share = text.empty() ? 0 : parse_double(text);
+  if (share >= 0 && share <= 1) return share;
+  throw UsageError("device_share is from 0 to 1, not {}", text);
+}
+
+// A capture's kernels share a few large sources.
+std::shared_ptr<const Code> read_code(const Settings& settings) {
+  static std::map<std::vector<std::string>, std::shared_ptr<const Code>> known;
+  const std::vector<std::string> linked = settings.all("link");
+  std::vector<std::string> options = settings.all("link_options");
+  if (options.size() > linked.size()) throw UsageError("there are more --link_options than files to --link");
+  options.resize(linked.size(), settings.one("build_options"));
+  auto& code =
+      known[{settings.one("kernel"), settings.one("build_options"), fmt::format("{}{}", linked, options)}];
+  if (code) return code;
+  Code whole(settings.one("kernel"), settings.one("build_options"));
+  for (std::size_t i = 0; i < linked.size(); ++i) whole.link(Code(linked[i], options[i]));
+  return code = std::make_shared<const Code>(std::move(whole));
+}
+
 std::string choose_kernel(const cl::Program& program, const Settings& settings) {
   std::string listed =
       program.getInfo<CL_PROGRAM_NUM_KERNELS>() == 0 ? "" : program.getInfo<CL_PROGRAM_KERNEL_NAMES>();
@@ -61,113 +81,102 @@ std::string choose_kernel(const cl::Program& program, const Settings& settings) 
                    fmt::join(names, ", "));
 }
 
+// Any other character could end a row's name, or mean something in a filter.
+bool is_plain(unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c == '-' || c >= 0x80; }
+
+// The name that a driver which does build the code will have given the rows, as far as can be told.
+std::string likely_name(const Code& code, const Settings& settings) {
+  if (!settings.one("kernel_name").empty()) return settings.one("kernel_name");
+  if (const auto names = code.apparent_kernels(); names.size() == 1) return names.front();
+  std::string stem = code.files().front().stem().string();
+  std::replace_if(stem.begin(), stem.end(), std::not_fn(is_plain), '_');
+  return stem;
+}
+
 void check_label(const std::string& label) {
-  // Any other character could end a row's name, or mean something in a filter.
-  const auto is_plain = [](unsigned char c) {
-    return std::isalnum(c) != 0 || c == '_' || c == '-' || c >= 0x80;
-  };
   if (!std::all_of(label.begin(), label.end(), is_plain)) {
     throw UsageError("'{}' cannot name rows: give --kernel_label with letters, digits, _ and - only", label);
   }
 }
 
-void choose_ranges(Plan& plan, const cl::Kernel& kernel, const DeviceInfo& device) {
-  const auto compiled = kernel.getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(device.handle);
-  const Range required(compiled.begin(), compiled.end());
-  const bool has_required = required.front() != 0;
-  if (plan.global.empty()) {
-    if (!plan.arguments.empty()) throw UsageError("{} needs --global, the number of work-items", plan.name);
-    plan.global = !plan.local.empty() ? plan.local : has_required ? required : Range{1};
-  }
-  if (!has_required) return;
-  if (plan.local.empty()) plan.local.assign(required.begin(), required.begin() + std::ssize(plan.global));
-  Range padded = plan.local;
-  padded.resize(required.size(), 1);
-  if (padded != required) throw UsageError("{} requires work-groups of {}", plan.name, shown(required));
-}
-
-void check_local_size(const Plan& plan, const cl::Kernel& kernel, const DeviceInfo& device) {
-  const std::size_t limit = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device.handle);
-  const Range limits = device.handle.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>();
-  const std::string& options = plan.code.options();
-  const bool may_be_uneven =
-      device.takes_uneven_groups &&
-      (plan.code.kind() != Code::Kind::source || options.find("-cl-std=CL2") != std::string::npos ||
-       options.find("-cl-std=CL3") != std::string::npos);
-  for (std::size_t i = 0; i < plan.local.size(); ++i) {
-    if (plan.local.size() != plan.global.size() || (plan.global[i] % plan.local[i] != 0 && !may_be_uneven)) {
-      throw UsageError("the local size {} does not divide the global size {}", shown(plan.local),
-                       shown(plan.global));
-    }
-    if (plan.local[i] > limits.at(i) || items_in(plan.local) > static_cast<double>(limit)) {
-      throw UsageError("the local size {} is too large: here {} takes {} work-items in a group, within {}",
-                       shown(plan.local), plan.name, limit, shown(limits));
-    }
-  }
-}
-
-// Only the driver knows each parameter's size.
-void try_arguments(const Plan& plan, cl::Kernel kernel, const DeviceInfo& device) {
-  const cl::Buffer stand_in(kernel.getInfo<CL_KERNEL_CONTEXT>(), CL_MEM_READ_WRITE, 1);
-  std::uint64_t local_bytes = 0;
-  for (cl_uint i = 0; i < plan.arguments.size(); ++i) {
-    const Argument& argument = plan.arguments[i];
-    if (argument.passing == Passing::local) local_bytes += argument.bytes();
-    try {
-      if (argument.passing == Passing::buffer) {
-        kernel.setArg(i, stand_in);
-      } else {
-        set_argument(kernel, i, argument);
-      }
-    } catch (const cl::Error& error) {
-      throw UsageError("the argument for parameter {} is of the wrong kind or size: {}", argument.name,
-                       describe(error));
-    }
-  }
-  const std::uint64_t limit = device.handle.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>();
-  if (local_bytes > limit) {
-    throw UsageError("the arguments take {} of local memory, and the device has {}",
-                     format_bytes(local_bytes), format_bytes(limit));
-  }
-}
-
 }  // namespace
 
+std::string shown(const Range& range) { return fmt::to_string(fmt::join(range, "x")); }
+
+double items_in(const Range& range) {
+  double items = 1;
+  for (const std::size_t size : range) items *= static_cast<double>(size);
+  return items;
+}
+
 Plan::Plan(const Settings& settings, const DeviceInfo& device)
-    : code(settings.one("kernel"), settings.one("build_options")),
+    : code(read_code(settings)),
       label(settings.one("kernel_label")),
+      parameter_count(settings.all("arg").size()),
       global(parse_range(settings, "global")),
       local(parse_range(settings, "local")),
-      tolerance{parse_tolerance(settings, "tolerance"), parse_tolerance(settings, "absolute_tolerance")} {
-  const cl::Context context(device.handle);  // Intel's programs do not keep theirs alive
-  std::optional<CrashGuard> guard;
-  if (code.kind() == Code::Kind::binary) guard.emplace(code.foreign_binary_message(device, "crashed on it"));
-  const cl::Program program = code.build_to_inspect(context, device);
-  name = choose_kernel(program, settings);
+      offset(parse_range(settings, "offset")),
+      leeway(parse_leeway(settings)),
+      captured_on(settings.one("captured_on")),
+      device_share(parse_share(settings.one("device_share"))) {
+  try {
+    captured_on.empty() ? inspect(settings, device) : trust(settings);
+  } catch (const BuildFailure& failure) {
+    build_failure = failure.what();
+    name = likely_name(*code, settings);
+  }
   if (label.empty()) label = name;
   check_label(label);
+  if (!offset.empty() && offset.size() != global.size()) {
+    throw UsageError("the offset {} has other dimensions than the global size {}", shown(offset),
+                     shown(global));
+  }
+}
+
+void Plan::inspect(const Settings& settings, const DeviceInfo& device) {
+  const cl::Context context(device.handle);  // Intel's programs do not keep theirs alive
+  std::optional<CrashGuard> guard;
+  if (code->kind() == Code::Kind::binary)
+    guard.emplace(code->foreign_binary_message(device, "crashed on it"));
+  const cl::Program program = code->build_to_inspect(context, device);
+  name = choose_kernel(program, settings);
   const cl::Kernel kernel(program, name.c_str());
-  arguments = parse_arguments(code.parameters(kernel), settings.all("arg"), settings.all("expect"));
-  try_arguments(*this, kernel, device);
+  arguments = parse_arguments(code->parameters(kernel), settings);
+  try_arguments(*this, kernel);
+  check_local_memory(*this, device);
   choose_ranges(*this, kernel, device);
   check_local_size(*this, kernel, device);
 }
 
-bool Plan::has_expected_output() const {
-  return std::any_of(arguments.begin(), arguments.end(),
-                     [](const auto& argument) { return argument.expected; });
+void Plan::trust(const Settings& settings) {
+  name = settings.one("kernel_name");
+  if (name.empty() || global.empty()) throw UsageError("a captured kernel needs its kernel_name and global");
+  std::vector<Parameter> parameters;
+  for (const auto& known : settings.all("parameters")) parameters.push_back({known, "", std::nullopt});
+  if (parameters.empty()) parameters.resize(parameter_count);
+  arguments = parse_arguments(parameters, settings);
+}
+
+bool Plan::has_telling_output() const {
+  // A captured kernel that left its memory as it was would pass without having run.
+  return std::any_of(arguments.begin(), arguments.end(), [&](const Argument& argument) {
+    return argument.expected && (captured_on.empty() || !argument.initial ||
+                                 argument.initial->identity != argument.expected->identity);
+  });
 }
 
 std::vector<std::string> Plan::identity() const {
   std::vector<std::string> parts = {
-      code.identity(), fmt::format("{} {} {} {} {}", name, shown(global), shown(local), tolerance.relative,
-                                   tolerance.absolute)};
+      code->identity(),
+      fmt::format("{} {} {} {} {}", name, shown(global), shown(local), leeway.relative, leeway.absolute)};
   for (const auto& argument : arguments) parts.push_back(argument.identity());
+  for (const auto& word : leeway.allowed()) parts.push_back(word);
+  if (!offset.empty()) parts.push_back(shown(offset));
   return parts;
 }
 
 std::vector<std::filesystem::path> Plan::files() const {
-  std::vector<std::filesystem::path> paths = code.files();
+  std::vector<std::filesystem::path> paths = code->files();
   for (const auto& argument : arguments) {
     for (const auto& content : {argument.initial, argument.expected}) {
       if (content && !content->file.empty()) paths.push_back(content->file);

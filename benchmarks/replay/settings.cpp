@@ -3,12 +3,11 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <array>
 #include <boost/algorithm/string/predicate.hpp>
-#include <cstring>
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "replay/build_options.hpp"
 #include "replay/files.hpp"
 #include "support/errors.hpp"
 
@@ -18,13 +17,20 @@ namespace {
 
 using Json = nlohmann::json;
 
-constexpr std::array<std::string_view, 10> workload_keys = {
-    "kernel",        "kernel_name", "kernel_label", "global",    "local",
-    "build_options", "args",        "expect",       "tolerance", "absolute_tolerance"};
+constexpr std::string_view workload_keys[] = {
+    "kernel",       "kernel_name", "kernel_label",  "global",
+    "local",        "offset",      "build_options", "link",
+    "link_options", "args",        "memory",        "expect",
+    "varies",       "allow",       "tolerance",     "absolute_tolerance",
+    "parameters",   "captured_on", "device_share"};
+
+// Whose items are values of their own, as if the flag were repeated.
+constexpr std::string_view list_keys[] = {"link",   "link_options", "args",  "memory",
+                                          "expect", "varies",       "allow", "parameters"};
 
 std::string anchored(const std::string& name, const std::string& value, const fs::path& folder) {
-  if (name == "kernel") return path_from(folder, value).string();
-  if (name == "build_options") {
+  if (name == "kernel" || name == "link") return path_from(folder, value).string();
+  if (name == "build_options" || name == "link_options") {
     const BuildOptions options(value);
     std::string text = options.others;
     for (const auto& include : options.include_folders) {
@@ -50,8 +56,7 @@ Json parse_object(const std::string& text) {
   std::set<std::string> keys;
   const auto check_key = [&](int depth, Json::parse_event_t event, const Json& key) {
     if (event != Json::parse_event_t::key || depth != 1) return true;
-    if (std::find(workload_keys.begin(), workload_keys.end(), key.get<std::string>()) ==
-        workload_keys.end()) {
+    if (std::ranges::count(workload_keys, key.get<std::string>()) == 0) {
       throw UsageError("{:.80} is no key of a workload file; these are: {}", key.dump(),
                        fmt::join(workload_keys, ", "));
     }
@@ -74,8 +79,8 @@ std::vector<std::string> texts_of(const std::string& key, const Json& value) {
   if (!value.is_array()) return {text_of(value)};
   std::vector<std::string> texts;
   for (const Json& item : value) texts.push_back(text_of(item));
-  if (key == "args" || key == "expect") return texts;
-  return {fmt::to_string(fmt::join(texts, key == "global" || key == "local" ? "x" : " "))};
+  if (std::ranges::count(list_keys, key) != 0) return texts;
+  return {fmt::to_string(fmt::join(texts, key == "global" || key == "local" || key == "offset" ? "x" : " "))};
 }
 
 KernelSettings read_workload(const fs::path& file) {
@@ -123,29 +128,6 @@ std::vector<std::string> repeatable_flags(const std::vector<std::string>& files,
     for (const auto& value : values) again.push_back(fmt::format("--{}={}", name, value));
   }
   return again;
-}
-
-BuildOptions::BuildOptions(const std::string& text) {
-  std::vector<std::string> kept;
-  bool folder_follows = false;
-  for (std::size_t end = 0, start = 0; (start = text.find_first_not_of(" \t\n", end)) != std::string::npos;) {
-    bool is_quoted = false;
-    for (end = start; end < text.size() && (is_quoted || std::strchr(" \t\n", text[end]) == nullptr); ++end) {
-      if (text[end] == '"') is_quoted = !is_quoted;
-    }
-    std::string word = text.substr(start, end - start);
-    if (word == "-I") {
-      folder_follows = true;
-    } else if (folder_follows || word.starts_with("-I")) {
-      std::erase(word, '"');
-      include_folders.push_back(word.substr(folder_follows ? 0 : 2));
-      folder_follows = false;
-    } else {
-      kept.push_back(word);
-    }
-  }
-  if (folder_follows) throw UsageError("the build options end in -I without a folder");
-  others = fmt::to_string(fmt::join(kept, " "));
 }
 
 }  // namespace clgauge::replay

@@ -28,12 +28,4 @@ class Settings {
 // The flags that ask for the same kernels again, from any folder.
 std::vector<std::string> repeatable_flags(const std::vector<std::string>& files, const KernelSettings& flags);
 
-// Build options, with the folders of their -I apart.
-struct BuildOptions {
-  explicit BuildOptions(const std::string& text);
-
-  std::vector<std::string> include_folders;
-  std::string others;
-};
-
 }  // namespace clgauge::replay

@@ -4,9 +4,11 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
+#include "replay/build_options.hpp"
 #include "support/hash.hpp"
 
 namespace clgauge::replay {
@@ -17,7 +19,11 @@ struct Source {
   std::vector<std::filesystem::path> files;
 };
 
-// Looks for a header beside the file that includes it, then beside `file`, then in `folders`.
-Source read_source(const std::filesystem::path& file, const std::vector<std::string>& folders);
+// Texts that count as files beside the source, by their names.
+using Texts = std::map<std::string, std::string>;
+
+// Looks for a header beside the file that includes it, then beside `file`, then in the options' folders.
+// `file` may itself be among the `texts`.
+Source read_source(const std::filesystem::path& file, const BuildOptions& options, const Texts& texts = {});
 
 }  // namespace clgauge::replay

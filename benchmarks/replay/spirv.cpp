@@ -26,7 +26,7 @@ enum Opcode : std::uint16_t {
   op_function_parameter = 55,
   op_function_end = 56,
 };
-constexpr Word kernel_capability = 6, workgroup_storage = 4, function_storage = 7;
+constexpr Word kernel_capability = 6, workgroup_storage = 4, function_storage = 7, buffer_dimension = 5;
 constexpr std::size_t header_words = 5;
 
 struct Instruction {
@@ -48,6 +48,11 @@ struct Instruction {
 std::string number_name(Word opcode, Word bits) {
   if (opcode == op_type_float) return bits == 16 ? "half" : bits == 32 ? "float" : "double";
   return bits == 8 ? "char" : bits == 16 ? "short" : bits == 32 ? "int" : "long";
+}
+
+std::string image_name(Word dimension, bool is_array) {
+  if (dimension == buffer_dimension) return "image1d_buffer_t";
+  return fmt::format("image{}d{}_t", dimension + 1, is_array ? "_array" : "");
 }
 
 // A module declares names and types before the functions that use them.
@@ -72,10 +77,10 @@ class Reader {
         define(op[0], fmt::format("{:.8}{}", types_[op[1]].type, op[2]));
         break;
       case op_type_image:
-        define(op[0], fmt::format("image{}d_t", op[2] + 1));
+        define(op[0], image_name(op[2], op[4] != 0), Passing::image);
         break;
       case op_type_sampler:
-        define(op[0], "sampler_t");
+        define(op[0], "sampler_t", Passing::sampler);
         break;
       case op_type_struct:
         define(op[0], "struct");

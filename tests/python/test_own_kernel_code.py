@@ -42,6 +42,58 @@ def test_includes_resolve_as_in_c(bench, write):
     only_row(bench(kernel, '--build_options=-I "far away" -Werror', "--expect=out:16321", *FILL_FLAGS))
 
 
+def test_macros_name_headers_and_the_compiler_chooses_among_their_definitions(bench, write, tmp_path):
+    for name, value in {"lib/one.h": 1, "lib/part_a.h": 20, "lib/part_b.h": 300}.items():
+        write(name, f"+ {value}")
+    macros = """
+        #define TEXT(x) #x
+        #define PATH(x) \\
+          TEXT(x)
+        #define PART(letter) PATH(FOLDER/part_ ## letter.h)
+        #if WANTED == 1
+        #define CHOSEN PART(a)
+        #else
+        #define CHOSEN PART(b)
+        #endif
+    """
+    kernel = write(
+        "src/k.cl", macros + FILL.replace("VALUE", "\n#include PATH(FOLDER/one.h)\n#include CHOSEN\n")
+    )
+    for wanted, value in ((1, 21), (2, 301)):
+        options = f"--build_options=-D FOLDER=../lib -DWANTED={wanted}"
+        only_row(bench(kernel, options, f"--expect=out:{value}", *FILL_FLAGS))
+
+
+def test_sources_are_compiled_apart_and_linked(bench, write):
+    write("other.cl", "int value(void) { return X; }")
+    kernel = write("k.cl", "int value(void);\n" + FILL.replace("VALUE", "value() + X"))
+    flags = ["--build_options=-DX=1", "--link=other.cl", "--link_options=-DX=20"]
+    only_row(bench(kernel, *flags, "--expect=0:21", *FILL_FLAGS))
+
+
+def test_a_kernel_that_a_driver_no_longer_builds_is_broken_and_the_others_are_measured(clgauge, write):
+    source = "kernel void NAME(global float* x) { *x = NAME_OF_LOG(*x); }"
+    kernels = [
+        write(f"{name}_log.cl", source.replace("NAME_OF_LOG", function).replace("NAME", name))
+        for name, function in {"fast": "native_log2", "exact": "log2"}.items()
+    ]
+    flags = [*kernels, "--global=1", "--arg=float[1]:1", "--expect=x:0", "--trials=5", LAUNCH]
+    lacking = faulty("rewrite", pattern="native_log2", replacement="gone_log2")
+    assert clgauge("run", "--rounds=1", "--out=old", "--", *flags).returncode == 0
+    assert clgauge("run", "--rounds=1", "--out=new", "--", *flags, env=lacking).returncode == 1
+
+    def rows(*sides):
+        return {
+            row["name"]: row for row in json.loads(clgauge("compare", *sides, "--format=json").stdout)["rows"]
+        }
+
+    found = rows("old", "new")
+    assert found["kernel/fast/launch/wall"]["verdict"] == "broken"
+    assert "gone_log2" in found["kernel/fast/launch/wall"]["reason"]
+    assert found["kernel/exact/launch/wall"]["new_ns"] > 0
+    assert rows("new", "old")["kernel/fast/launch/wall"]["verdict"] == "fixed"
+
+
 def test_guarded_headers_may_all_include_each_other(bench, write):
     for number in range(40):
         body = "".join(f'#include "{lower}.h"\n' for lower in range(number)) + f"enum {{ V{number} = 1 }};\n"

@@ -168,7 +168,7 @@ def test_a_compilers_log_keeps_its_lines(clgauge, tmp_path):
     first, second = (
         [line for line in done.stderr.splitlines() if word in line] for word in ("first_", "second_")
     )
-    assert done.returncode == 2
+    assert done.returncode == 1
     assert first and second and first != second
 
 

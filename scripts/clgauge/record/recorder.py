@@ -69,7 +69,8 @@ class Recorder:
             self._checked_rows.add(entry["run_name"])
         if entry.get("error_occurred") and entry["run_name"] not in self.failed_rows:
             self.failed_rows.add(entry["run_name"])
-            self.display.say(f"failed: {entry['run_name']}: {entry['error_message']}")
+            for line in f"failed: {entry['run_name']}: {entry['error_message']}".splitlines():
+                self.display.say(line.expandtabs())
 
     def keep(self, context: Mapping[str, Any], entries: Iterable[Entry]) -> None:
         """Stores one process."""
