@@ -21,6 +21,7 @@ tidy() {
   tidy compiler benchmarks/families/compiler/*.cpp
   tidy algorithm benchmarks/families/algorithm/*.cpp
   tidy driver tests/fault_driver/*.cpp
+  tidy capture benchmarks/layer/capture/*.cpp tests/layer/varied_program.cpp
   tidy layer benchmarks/layer/{.,intercept}/*.cpp tests/layer/sample_program.cpp
 } &
 tidy families benchmarks/{families,frontend}/*.cpp benchmarks/peers/bare_launch.cpp tests/cpp/*.cpp

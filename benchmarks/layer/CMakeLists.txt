@@ -1,8 +1,9 @@
 add_subdirectory(intercept)
+add_subdirectory(capture)
 
-file(GLOB layer_sources CONFIGURE_DEPENDS *.cpp capture/*.cpp)
+file(GLOB layer_sources CONFIGURE_DEPENDS *.cpp)
 add_library(clgauge_layer MODULE ${layer_sources})
-target_link_libraries(clgauge_layer PRIVATE intercept)
+target_link_libraries(clgauge_layer PRIVATE intercept layer_capture)
 # The program or the driver may need a newer C++ library than the system's, and the first to be loaded wins.
 target_link_options(clgauge_layer PRIVATE -static-libstdc++ -static-libgcc LINKER:--gc-sections,--no-undefined)
 set_target_properties(clgauge_layer PROPERTIES CXX_VISIBILITY_PRESET hidden

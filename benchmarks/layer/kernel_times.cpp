@@ -19,6 +19,7 @@ constexpr std::uint64_t samples_per_doubling = 256, widest_stride = 32;
 constexpr size_t collect_from = 64, most_pending = 4096;
 
 Table unwatched;
+TallyOf tally_of = nullptr;
 PendingLaunches& pending = *new PendingLaunches;
 
 // How many launches this one stands for, or 0. One is picked in each stride: the same on any driver, but out
@@ -29,15 +30,6 @@ std::uint64_t sample_weight(std::uint64_t launch) {
   constexpr std::uint64_t golden_ratio = 0x9e3779b97f4a7c15;
   const std::uint64_t picked = ((launch / stride * golden_ratio) >> 32) * stride >> 32;
   return launch % stride == picked ? stride : 0;
-}
-
-Tally& tally_of(cl_kernel kernel) {
-  std::array<char, 128> name;
-  if (real.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, name.size(), name.data(), nullptr) ==
-      CL_SUCCESS) {
-    return tally("kernel", name.data());
-  }
-  return tally("kernel", intercept::name_of(kernel));
 }
 
 // `enqueue` takes the place for the event.
@@ -89,7 +81,17 @@ void collect_after(Table& table) {
 
 }  // namespace
 
-void time_kernels(Table& table) {
+Tally& launches_by_name(cl_kernel kernel) {
+  std::array<char, 128> name;
+  if (real.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, name.size(), name.data(), nullptr) ==
+      CL_SUCCESS) {
+    return tally("kernel", name.data());
+  }
+  return tally("kernel", intercept::name_of(kernel));
+}
+
+void time_kernels(Table& table, TallyOf launches_of) {
+  tally_of = launches_of;
   enable_profiling(table);
   unwatched = table;
   table.clEnqueueNDRangeKernel = launch_range;

@@ -7,6 +7,7 @@
 #include <stdexcept>
 
 #include "layer/call_times.hpp"
+#include "layer/capture/capture.hpp"
 #include "layer/devices_used.hpp"
 #include "layer/kernel_times.hpp"
 #include "layer/tallies.hpp"
@@ -54,9 +55,13 @@ std::vector<Driver> open_drivers() {
 
 // From the driver outwards. Calls are timed inside the kernels' hooks, so their times are the driver's alone.
 void install_hooks(Table& table) {
+  const bool captures = std::getenv("CLGAUGE_CAPTURE") != nullptr;
+  if (captures) layer::capture::install(table);
   layer::time_calls(table);
   layer::note_devices(table);
-  if (std::getenv("CLGAUGE_LAYER_KERNELS") != nullptr) layer::time_kernels(table);
+  if (std::getenv("CLGAUGE_LAYER_KERNELS") != nullptr) {
+    layer::time_kernels(table, captures ? layer::capture::launches_of : layer::launches_by_name);
+  }
   layer::offer_windows(table);
 }
 

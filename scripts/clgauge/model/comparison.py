@@ -13,6 +13,7 @@ from clgauge.model.gate import DEFAULT_GATE, Gate
 from clgauge.model.judging import Judge
 from clgauge.model.outcomes import Side
 from clgauge.model.pairing import Pairing, pair, seats
+from clgauge.model.program import ProgramChange, program_change
 from clgauge.model.table import Table, adjusted_table, paired_table
 from clgauge.model.verdicts import WORST_FIRST, RowComparison, Verdict, worst_exit_code, worst_first
 from clgauge.policy import Rule
@@ -54,6 +55,10 @@ class Comparison:
         rebuilt = len(old.driver_hash) == len(new.driver_hash) and old.driver_hash != new.driver_hash
         same_version = (old.platform, old.version) == (new.platform, new.version)
         return bool(old.version) and same_version and not rebuilt
+
+    @property
+    def program(self) -> ProgramChange | None:
+        return program_change(self.rows, self.new.processes)
 
     @property
     def objections(self) -> list[Objection]:

@@ -162,6 +162,7 @@ def _as_json(comparison: Comparison) -> Record:
         "threshold": comparison.threshold,
         "interleaved": comparison.interleaved,
         "host_ratio": comparison.host_ratio,
+        "program": comparison.program and comparison.program._asdict(),
         "counts": comparison.counts,
         "findings": [
             {"cause": each.cause, "ratio": each.ratio, "rows": [row.name for row in each.rows]}

@@ -6,13 +6,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from clgauge.model.comparison import Comparison, Objection, RowComparison
+from clgauge.model.program import grown_deviations
 from clgauge.model.table import Kind
-from clgauge.model.verdicts import LARGE_CHANGE
+from clgauge.model.verdicts import LARGE_CHANGE, timing_verdict
 from clgauge.policy import Rule
 from clgauge.present.movements import movements
 from clgauge.results.differences import listed, mixed_settings
 from clgauge.results.setups import boot, machine, run
-from clgauge.units import counted, format_change
+from clgauge.units import counted, format_change, format_interval
 
 KINDS = {
     Kind.KERNEL: "long kernels",
@@ -20,6 +21,7 @@ KINDS = {
     Kind.HOST: "long rows on the host's clock",
 }
 _LEAST_CERTAIN = 2
+_ALL_BUT_ROUNDING = 0.995
 
 
 def headline(comparison: Comparison) -> str:
@@ -30,6 +32,7 @@ def headline(comparison: Comparison) -> str:
     else:
         deciding = [row for row in rows if row.exit_code == exit_code]
         sentences = [_failed(comparison, deciding), _least_certain(deciding if exit_code == 3 else [])]
+    sentences.insert(1, _program(comparison))
     if comparison.same_driver and "same driver" not in comparison.objections:
         hashes = comparison.old.driver_hash, comparison.new.driver_hash
         subject = "The driver" if hashes[0] and hashes[0] == hashes[1] else "The driver's version"
@@ -91,6 +94,16 @@ def _failed(comparison: Comparison, rows: Sequence[RowComparison]) -> str:
     return f"{verdict}: {'; '.join(filter(None, parts))}."
 
 
+def _program(comparison: Comparison) -> str:
+    if not (change := comparison.program):
+        return ""
+    size = format_change(change.ratio).lstrip("+-")
+    verdict = timing_verdict(change.ratio, change.low, change.high, comparison.threshold)
+    how = f"are {size} {verdict}" if verdict in ("slower", "faster") else "show no clear change"
+    part = f", in {change.covered:.0%} of their time" if change.covered < _ALL_BUT_ROUNDING else ""
+    return f"Your program's kernels {how} overall ({format_interval((change.low, change.high))}{part})."
+
+
 def _least_certain(rows: Sequence[RowComparison]) -> str:
     bounds = sorted(((row.at_most, row.name) for row in rows if row.at_most), reverse=True)
     named = (f"{name} (at most {format_change(bound)})" for bound, name in bounds[:_LEAST_CERTAIN])
@@ -114,6 +127,7 @@ def notes(comparison: Comparison) -> list[str]:
     return [
         *policy_notes(comparison.idle_rules),
         *_driver_notes(comparison),
+        *_rounding_notes(comparison),
         *_control_notes(comparison.rows),
         *_pooling_notes(comparison),
         *(_drift_notes(comparison) if any(row.interval for row in comparison.rows) else []),
@@ -133,6 +147,15 @@ def _driver_notes(comparison: Comparison) -> Iterator[str]:
             yield f"The driver is the same on both sides; what changed is: {changed}."
     elif old.version and (old.platform, old.version) == (new.platform, new.version):
         yield f"These are two builds of {old.version}: {old.driver_hash[:12]} and {new.driver_hash[:12]}."
+
+
+def _rounding_notes(comparison: Comparison) -> Iterator[str]:
+    if grown := grown_deviations(comparison.old.processes, comparison.new.processes):
+        name, old, new = grown[0]
+        yield (
+            f"The output of {counted(len(grown), 'row')} is further from the expected one, within what "
+            f"is allowed. The furthest is {name}: by {new:.2g} of a typical value, where it was {old:.2g}."
+        )
 
 
 def _control_notes(rows: Sequence[RowComparison]) -> Iterator[str]:

@@ -34,6 +34,7 @@ class Seen:
     drivers: dict[str, Tally]  # each library that loaded, and how long that took
     devices: list[tuple[str, int]]  # a driver's library and an index among its devices; the most used first
     failures: list[str]
+    refusals: list[str]  # of `capture`: a kernel's key, a space, and why a launch of it was not saved
     windows: Tally  # see benchmarks/layer/window.hpp
     overflowed: bool  # there were too many names to tell all apart
 
@@ -102,6 +103,7 @@ class Layer:
             drivers=kinds["driver"],
             devices=[(library, int(index)) for index, library in (name.split(" ", 1) for name in devices)],
             failures=list(kinds["failure"]),
+            refusals=list(kinds["refusal"]),
             windows=kinds["window"].get("", Tally(0, 0)),
             overflowed=any(tallies[: _TALLY.size]),
         )

@@ -107,6 +107,8 @@ def _timed_row(name: str, time_ns: float, entry: Entry, keep_fields: bool) -> Ro
         memory_bytes=_amount(entry.get("host_memory_bytes")),
         instructions=_amount(entry.get("instructions")) or None,
         paired_ns=_duration(entry.get("paired_ns")),
+        share=_amount(entry.get("device_share")),
+        deviation=_amount(entry.get("deviation")),
         timer_fault=as_text(entry.get("timer_fault")),
         footprint=_footprint(entry) if "local_memory_bytes" in entry else None,
         turns=_turns(entry),

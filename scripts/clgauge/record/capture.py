@@ -1,0 +1,89 @@
+"""Running a program under the layer, so that its kernels end up as workload files in a folder."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from clgauge.errors import InputError
+from clgauge.record.captured import Kernel, LeftOut, write_workloads
+from clgauge.record.drivers import Driver
+from clgauge.record.layer import Layer
+from clgauge.record.program import run_program
+from clgauge.record.program_caches import without_program_caches
+
+DEFAULT_LIMIT_BYTES = 2 << 30
+_PARTS = ("records", "code", "data")  # which benchmarks/layer/capture/store.cpp fills
+
+
+@dataclass(frozen=True)
+class Capture:
+    status: int | None  # the program's; None if it was interrupted
+    ending: str  # such as "exited with 1"; empty if all went well
+    kernels: list[Kernel]  # the greatest share first
+    left_out: list[LeftOut]
+    size_bytes: int
+
+    @property
+    def reached_limit(self) -> bool:
+        return any("size limit" in kernel.reason for kernel in self.left_out)
+
+
+def capture(
+    command: Sequence[str],
+    folder: Path,
+    *,
+    driver: Driver | None = None,
+    environment: Mapping[str, str] | None = None,
+    limit_bytes: int = DEFAULT_LIMIT_BYTES,
+    only: Sequence[str] = (),
+    quiet: bool = False,
+) -> Capture:
+    """`folder` must be new or empty. Unless a kernel was launched, it is left as it was found."""
+    is_new = _claim(folder)
+    variables = {"CLGAUGE_CAPTURE": str(folder.absolute()), "CLGAUGE_CAPTURE_LIMIT": str(limit_bytes)}
+    if only:
+        variables["CLGAUGE_CAPTURE_ONLY"] = f" {' '.join(only)} "
+    try:
+        with tempfile.TemporaryDirectory(prefix="clgauge-", ignore_cleanup_errors=True) as name:
+            scratch, inherited = Path(name), {**os.environ, **(environment or {}), **variables}
+            layer = Layer(scratch)
+            inherited |= without_program_caches(inherited, scratch) | layer.environment(driver, inherited)
+            try:
+                finished = run_program(list(command), inherited, scratch, None, quiet)
+                status, ending = finished.status, finished.ending
+            except KeyboardInterrupt:  # which is how a server or a player is ended
+                status, ending = None, "was interrupted"
+            seen = layer.read()
+        if not seen.kernels:
+            if ending:
+                raise InputError(f"the program {ending} before it had launched a kernel")
+            seen.require_calls()
+            raise InputError("the program called OpenCL, but launched no kernel")
+    except InputError:
+        _give_back(folder, is_new)
+        raise
+    kernels, left_out = write_workloads(folder, seen, only)
+    size = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
+    return Capture(status, ending, kernels, left_out, size)
+
+
+def _claim(folder: Path) -> bool:
+    """Whether the folder is new. Of two captures into one, the second fails to make the first part."""
+    is_new = not folder.exists()
+    if not is_new and (not folder.is_dir() or any(folder.iterdir())):
+        raise InputError(f"{folder} is there already, and a capture replaces nothing: name a new folder")
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    folder.chmod(0o700)
+    for part in _PARTS:
+        (folder / part).mkdir(mode=0o700)
+    return is_new
+
+
+def _give_back(folder: Path, is_new: bool) -> None:
+    for part in _PARTS:
+        shutil.rmtree(folder / part)
+    if is_new and not any(folder.iterdir()):
+        folder.rmdir()
