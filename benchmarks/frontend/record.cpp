@@ -7,6 +7,8 @@
 #include <sstream>
 
 #include "measure/canaries.hpp"
+#include "opencl/capabilities.hpp"
+#include "opencl/driver_parts.hpp"
 #include "opencl/drivers.hpp"
 #include "platform/os.hpp"
 #include "support/errors.hpp"
@@ -52,7 +54,9 @@ constexpr std::array driver_settings = {"CUDA_CACHE_DISABLE",
                                         "NEOReadDebugKeys",
                                         "ZE_AFFINITY_MASK",
                                         "RUSTICL_ENABLE",
-                                        "RUSTICL_FEATURES"};
+                                        "RUSTICL_FEATURES",
+                                        "OPENCL_LAYERS",
+                                        "LD_PRELOAD"};
 
 // Google Benchmark's own keys, which depend on its version.
 Json library_keys() {
@@ -105,6 +109,13 @@ Json device_keys(const DeviceInfo& device) {
           {"opencl.global_memory_bytes", device.memory_bytes}};
 }
 
+Json driver_keys(const DeviceInfo& device) {
+  const auto [extensions, features, limits] = capabilities_of(device);
+  Json keys = {{"opencl.extensions", extensions}, {"opencl.features", features}, {"opencl.limits", limits}};
+  for (const auto& [part, build] : driver_parts(device)) keys["driver." + part] = build;
+  return keys;
+}
+
 void hide_home(Json& json) {
   if (json.is_string()) json = without_home(json);
   if (json.is_structured()) std::for_each(json.begin(), json.end(), hide_home);
@@ -128,6 +139,7 @@ Json record(const std::vector<Row>& rows, const Options& options) {
   Json context = library_keys();
   context["executable"] = options.executable;
   context.update(device_keys(rows.front().family->device()));
+  context.update(driver_keys(rows.front().family->device()));
   context.update(machine_keys());
   context.update(suite_keys(rows, options));
   hide_home(context);

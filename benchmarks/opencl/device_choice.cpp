@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <boost/algorithm/string/predicate.hpp>
 #include <iterator>
 #include <tuple>
@@ -28,10 +29,21 @@ std::vector<DeviceInfo> with_id(const Inventory& inventory, const std::string& i
   return matching(inventory, [&](const DeviceInfo& device) { return boost::iequals(device.id, id); });
 }
 
-// A discrete device before an integrated one, then the larger; of equals, the first.
+bool has_makers_driver(const DeviceInfo& device) {
+  constexpr std::array third_parties = {"rusticl", "Clover", "clvk", "OpenCLOn12",
+                                        "Portable Computing Language"};
+  return std::ranges::find(third_parties, device.platform_name) == third_parties.end();
+}
+
+// A discrete device before an integrated one, then a GPU's own maker's driver, then the larger; of equals,
+// the first. Compute units come last, since each vendor counts them its own way, and ROCm halves them on
+// RDNA.
 DeviceInfo best(const std::vector<DeviceInfo>& devices) {
   const auto rank = [](const DeviceInfo& device) {
-    return std::tuple(!device.shares_host_memory, device.compute_units * device.clock_mhz);
+    const bool is_discrete = !device.shares_host_memory;
+    const std::uint64_t own_gibibytes = is_discrete ? (device.memory_bytes + (1 << 29)) >> 30 : 0;
+    return std::tuple(is_discrete, device.type == "gpu" && has_makers_driver(device), own_gibibytes,
+                      device.compute_units * device.clock_mhz);
   };
   return *std::max_element(devices.begin(), devices.end(),
                            [&](const auto& left, const auto& right) { return rank(left) < rank(right); });

@@ -2,15 +2,14 @@
 
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
 #include <boost/algorithm/string/trim.hpp>
 #include <cstring>
-#include <optional>
 
-#include "platform/os.hpp"
+#include "opencl/device_id.hpp"
+#include "opencl/device_query.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
 
@@ -25,34 +24,12 @@ std::string cleaned(const std::string& text) {
   return boost::trim_copy(printable(text.substr(0, text.find('\0'))));
 }
 
-// For queries that a device may not know.
-template <typename T>
-std::optional<T> query(const cl::Device& device, cl_device_info name) {
-  T value{};
-  if (clGetDeviceInfo(device(), name, sizeof(value), &value, nullptr) != CL_SUCCESS) return std::nullopt;
-  return value;
-}
-
-std::string pci_address(cl_uint domain, cl_uint bus, cl_uint slot, cl_uint function) {
-  return fmt::format("{:04x}:{:02x}:{:02x}.{:x}", domain, bus, slot, function);
-}
-
-std::string id_of(const DeviceInfo& info) {
-  if (info.type == "cpu") return os::machine().processor;
-  if (const auto uuid = query<std::array<cl_uchar, CL_UUID_SIZE_KHR>>(info.handle, CL_DEVICE_UUID_KHR)) {
-    const auto part = [&](int from, int to) { return fmt::join(uuid->data() + from, uuid->data() + to, ""); };
-    return fmt::format("{:02x}-{:02x}-{:02x}-{:02x}-{:02x}", part(0, 4), part(4, 6), part(6, 8), part(8, 10),
-                       part(10, 16));
-  }
-  if (const auto pci = query<std::array<cl_uint, 4>>(info.handle, CL_DEVICE_PCI_BUS_INFO_KHR)) {
-    return pci_address((*pci)[0], (*pci)[1], (*pci)[2], (*pci)[3]);
-  }
-  // cl_amd_device_attribute_query: a 24-byte topology record that ends in bus, device and function.
-  constexpr cl_device_info amd_topology = 0x4037;
-  if (const auto topology = query<std::array<cl_uchar, 24>>(info.handle, amd_topology)) {
-    return pci_address(0, (*topology)[21], (*topology)[22], (*topology)[23]);
-  }
-  return info.name;
+// AMD's name for a device is its instruction set, which several cards share.
+std::string model_of(const cl::Device& device) {
+  constexpr cl_device_info amd_board_name = 0x4038;
+  const std::string name = cleaned(device.getInfo<CL_DEVICE_NAME>());
+  const std::string board = cleaned(query_string(device, amd_board_name));
+  return board.empty() || board == name ? name : fmt::format("{} ({})", name, board);
 }
 
 // Older devices can take SPIR-V through an extension, but not through the call that we use.
@@ -86,7 +63,7 @@ DeviceInfo inspect(const cl::Device& device) {
 
   DeviceInfo info;
   info.handle = device;
-  info.name = cleaned(device.getInfo<CL_DEVICE_NAME>());
+  info.name = model_of(device);
   info.type = is_cpu ? "cpu" : (type & CL_DEVICE_TYPE_GPU) != 0 ? "gpu" : "accelerator";
   info.id = id_of(info);
   info.platform_name = cleaned(platform.getInfo<CL_PLATFORM_NAME>());

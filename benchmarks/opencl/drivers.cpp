@@ -7,6 +7,7 @@
 
 #include "opencl/kernel_caches.hpp"
 #include "platform/os.hpp"
+#include "platform/system_parts.hpp"
 #include "support/errors.hpp"
 #include "support/stopwatch.hpp"
 
@@ -87,8 +88,9 @@ fs::path driver_library(const DeviceInfo& device) {
 
 KernelCache::KernelCache(const fs::path& folder) {
   if (folder.empty()) {
+    // PoCL loads its kernels as libraries, and aborts if it cannot.
     std::random_device random;
-    temporary_ = fs::temp_directory_path() / fmt::format("clgauge-{:08x}{:08x}", random(), random());
+    temporary_ = os::folder_for_code() / fmt::format("clgauge-{:08x}{:08x}", random(), random());
   }
   const fs::path cache = folder.empty() ? temporary_ : fs::absolute(folder);
   fs::create_directories(cache);

@@ -25,6 +25,23 @@ Inventory workstation() {
 
 TEST(DeviceChoice, DefaultIsTheFirstDiscreteGpu) { EXPECT_EQ(choose_device(workstation(), "").id, "uuid-a"); }
 
+DeviceInfo card(const char* id, const char* platform, std::uint64_t gibibytes, std::uint64_t compute_units) {
+  DeviceInfo info = device("card", "gpu", id, false);
+  info.platform_name = platform;
+  info.memory_bytes = gibibytes << 30;
+  info.compute_units = compute_units;
+  info.clock_mhz = 2000;
+  return info;
+}
+
+TEST(DeviceChoice, ComputeUnitsDoNotOutweighTheDriverOrTheMemory) {
+  const Inventory cards = {
+      {card("mesa", "rusticl", 24, 96), card("small", "Intel(R) OpenCL Graphics", 6, 128),
+       card("rocm", "AMD Accelerated Parallel Processing", 24, 48)},
+      {}};
+  EXPECT_EQ(choose_device(cards, "").id, "rocm");
+}
+
 TEST(DeviceChoice, TakesAnIndexAnIdATypeOrPartOfAName) {
   EXPECT_EQ(choose_device(workstation(), "3").id, "uuid-b");
   EXPECT_EQ(choose_device(workstation(), "UUID-B").id, "uuid-b");

@@ -21,7 +21,11 @@ inline std::recursive_mutex bookkeeping;
 
 bool discards_printf();
 
+// Answers a query with this text.
+cl_int answer(const std::string& text, size_t room, void* value, size_t* size);
+
 void hook_clutter(Table& table);
+void hook_identity(Table& table);
 void hook_launches(Table& table);
 void hook_limits(Table& table);
 void hook_paths(Table& table);

@@ -32,6 +32,7 @@ void install_hooks(Table& table) {
   hook_launches(table);
   hook_limits(table);
   hook_paths(table);
+  hook_identity(table);  // around the limits
   hook_printing(table);
   hook_programs(table);
   hook_slowdown(table);

@@ -20,19 +20,6 @@ void lower(void* value, std::uint64_t limit) {
   }
 }
 
-cl_int answer(const std::string& text, size_t room, void* value, size_t* size) {
-  if (size != nullptr) {
-    *size = text.size() + 1;
-  }
-  if (value != nullptr) {
-    if (room <= text.size()) {
-      return CL_INVALID_VALUE;
-    }
-    std::memcpy(value, text.c_str(), text.size() + 1);
-  }
-  return CL_SUCCESS;
-}
-
 cl_int get_device_info(cl_device_id device, cl_device_info name, size_t room, void* value, size_t* size) {
   if (settings.fault == Fault::escape_codes && (name == CL_DEVICE_NAME || name == CL_DRIVER_VERSION)) {
     return answer(query_text(real.clGetDeviceInfo, device, name) + escape_codes, room, value, size);
@@ -85,6 +72,19 @@ cl_int get_group_info(cl_kernel kernel, cl_device_id device, cl_kernel_work_grou
 }
 
 }  // namespace
+
+cl_int answer(const std::string& text, size_t room, void* value, size_t* size) {
+  if (size != nullptr) {
+    *size = text.size() + 1;
+  }
+  if (value != nullptr) {
+    if (room <= text.size()) {
+      return CL_INVALID_VALUE;
+    }
+    std::memcpy(value, text.c_str(), text.size() + 1);
+  }
+  return CL_SUCCESS;
+}
 
 cl_int get_platform_info(cl_platform_id platform, cl_platform_info name, size_t room, void* value,
                          size_t* size) {

@@ -34,5 +34,7 @@ def history(
     from clgauge.present.history import print_history
 
     processes, gate = read_results(*results, fields=False), Gate(threshold / 100, only=only, policy=policy)
-    notes = list(policy_notes(gate.idle_rules(row_names(processes))))
-    print_history(analysis.history(processes, gate), notes, format, everything=everything)
+    histories = analysis.history(processes, gate)
+    names = [*row_names(processes), *(change.name for device in histories for change in device.changes)]
+    notes = list(policy_notes(gate.idle_rules(names)))
+    print_history(histories, notes, format, everything=everything)

@@ -7,9 +7,10 @@ from itertools import pairwise
 
 from clgauge.model.outcomes import Side, outcome
 from clgauge.model.verdicts import WORST_FIRST, Verdict
+from clgauge.results.capabilities import losses
 from clgauge.results.names import EXIT_ROW, is_control
 from clgauge.results.reading import row_names, selected_names
-from clgauge.results.setups import Setup
+from clgauge.results.setups import Setup, is_described_in_full
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,7 @@ def undone(change: Change, version: str) -> Change:
 def outcome_changes(setups: Sequence[Setup]) -> Iterator[Change]:
     """Rows that broke, went missing, were fixed, or compute something else."""
     yield from _gaps(setups)
+    yield from _lost_capabilities(setups)
     rows = (row for setup in setups for process in setup.processes for row in process.rows.values())
     names = dict.fromkeys(row.name for row in rows if not row.ok or row.digest or row.timer_fault)
     sides = [
@@ -80,6 +82,14 @@ def _gaps(setups: Sequence[Setup]) -> Iterator[Change]:
             yield Change(
                 name, verdict, setups[index].label, setups[index - 1].label, undone_in=end, reason=reason
             )
+
+
+def _lost_capabilities(setups: Sequence[Setup]) -> Iterator[Change]:
+    known = [setup for setup in setups if any(map(is_described_in_full, setup.processes))]
+    for at, (old, new) in enumerate(pairwise(known)):
+        for name, reason in losses(old.processes, new.processes).items():
+            back = (one.label for one in known[at + 2 :] if name not in losses(old.processes, one.processes))
+            yield Change(name, "broken", new.label, old.label, undone_in=next(back, ""), reason=reason)
 
 
 def _failures(name: str, series: Sequence[tuple[str, Side]]) -> Iterator[Change]:

@@ -17,6 +17,7 @@ from clgauge.model.program import ProgramChange, program_change
 from clgauge.model.table import Table, adjusted_table, paired_table
 from clgauge.model.verdicts import WORST_FIRST, RowComparison, Verdict, worst_exit_code, worst_first
 from clgauge.policy import Rule
+from clgauge.results.capabilities import losses
 from clgauge.results.differences import Difference, differences, listed
 from clgauge.results.reading import Process, row_names, selected_names
 from clgauge.results.setups import Setup, grouped, run
@@ -54,7 +55,7 @@ class Comparison:
         old, new = self.old, self.new
         rebuilt = len(old.driver_hash) == len(new.driver_hash) and old.driver_hash != new.driver_hash
         same_version = (old.platform, old.version) == (new.platform, new.version)
-        return bool(old.version) and same_version and not rebuilt
+        return bool(old.version) and same_version and not rebuilt and not old.other_parts(new)
 
     @property
     def program(self) -> ProgramChange | None:
@@ -94,7 +95,7 @@ def compare(
 ) -> Comparison:
     before, after = two_setups(old, new, across_devices)
     pairing = pair(old, new)
-    names = list(dict.fromkeys([*row_names([*old, *new]), *sorted(selected_names(new))]))
+    names = list(dict.fromkeys([*row_names([*old, *new]), *sorted(selected_names(new)), *losses(old, new)]))
     table = (paired_table if pairing.by == "round" else adjusted_table)([*old, *new], names)
     rows = sorted(_rows(table, gate, pairing, Side(old), Side(new)), key=worst_first)
     host_ratio, idle_rules = _host_ratio(table, pairing), gate.idle_rules(table.columns)

@@ -40,12 +40,18 @@ class DeviceHistory:
 
 
 def history(processes: Sequence[Process], gate: Gate) -> list[DeviceHistory]:
-    chosen = set(gate.chosen({*row_names(processes), *selected_names(processes)}))
-    return [
-        _device_history(setups, chosen, gate)
+    histories = [
+        _device_history(setups, gate)
         for device, found in _devices(processes)
         for setups in grouped(by_build(device, found), lambda setup: vendor(setup.platform)).values()
     ]
+    changed = {change.name for device in histories for change in device.changes}
+    chosen = set(gate.chosen({*row_names(processes), *selected_names(processes), *changed}))
+
+    def kept(changes: list[Change]) -> list[Change]:
+        return [change for change in changes if change.name in chosen]
+
+    return [replace(one, changes=kept(one.changes), suspects=kept(one.suspects)) for one in histories]
 
 
 def _devices(processes: Sequence[Process]) -> Iterator[tuple[str, list[Process]]]:
@@ -60,13 +66,13 @@ def _devices(processes: Sequence[Process]) -> Iterator[tuple[str, list[Process]]
             yield model, found
 
 
-def _device_history(setups: list[Setup], chosen: set[str], gate: Gate) -> DeviceHistory:
+def _device_history(setups: list[Setup], gate: Gate) -> DeviceHistory:
     names = row_names(process for setup in setups for process in setup.processes)
     if any(map(total_of, names)):
         builds = [summarize(setup.processes) for setup in setups]
         names = [name for name in names if any(matters(name, rows) for rows in builds)]
     every = [*timing_changes(setups, names, gate), *outcome_changes(setups)]
-    found = [_under_policy(change, gate) for change in every if change.name in chosen]
+    found = [_under_policy(change, gate) for change in every]
     positions = {setup.label: position for position, setup in enumerate(setups)}
     changes = [change for change in found if change.verdict != "unclear"]
     changes.sort(key=lambda change: (positions[change.version], severity(change)))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from clgauge.model.parts import part_outcome
 from clgauge.model.summary import RowSummary, summarize
 from clgauge.model.verdicts import RowComparison
+from clgauge.results.capabilities import CAPABILITY, losses
 from clgauge.results.differences import listed
 from clgauge.results.names import EXIT_ROW
 from clgauge.results.reading import Process, selected_names
@@ -24,6 +25,9 @@ class Side:
 
 def outcome(name: str, old: Side, new: Side) -> RowComparison | None:
     """None leaves the verdict to the row's measures."""
+    if name.startswith(CAPABILITY):
+        reason = losses(old.processes, new.processes).get(name)
+        return RowComparison(name, "broken", 1, reason) if reason else RowComparison(name, "same")
     if found := part_outcome(name, old.rows, new.rows):
         return found
     before, after = old.rows.get(name), new.rows.get(name)

@@ -145,6 +145,8 @@ def _driver_notes(comparison: Comparison) -> Iterator[str]:
     if comparison.same_driver:
         if changed := ", ".join(difference.label for difference in comparison.differences):
             yield f"The driver is the same on both sides; what changed is: {changed}."
+    elif old.driver_hash == new.driver_hash and (parts := old.other_parts(new)):
+        yield f"The driver's own library is the same on both sides, but not: {', '.join(parts)}."
     elif old.version and (old.platform, old.version) == (new.platform, new.version):
         yield f"These are two builds of {old.version}: {old.driver_hash[:12]} and {new.driver_hash[:12]}."
 

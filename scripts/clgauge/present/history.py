@@ -10,7 +10,7 @@ from clgauge.present.data import Case, Record, print_csv, print_json, print_juni
 from clgauge.present.document import Document, document_for, shortened
 from clgauge.results.differences import differences, listed, mixed_settings
 from clgauge.results.revisions import revisions
-from clgauge.results.setups import grouped
+from clgauge.results.setups import grouped, has_unordered_versions
 from clgauge.units import counted, format_change
 
 _COLUMNS = (
@@ -51,6 +51,8 @@ def headline(device: DeviceHistory) -> str:
 def notes(device: DeviceHistory) -> Iterator[str]:
     if len(device.setups) == 1:
         yield "These results name only one driver build, so there is nothing to compare."
+    elif has_unordered_versions(setup.version for setup in device.setups):
+        yield "These version numbers need not rise, so the builds are in the order of their first results."
     changed_in = {change.version for change in device.changes}
     for old, new in pairwise(device.setups):
         before, after = revisions(old.processes), revisions(new.processes)

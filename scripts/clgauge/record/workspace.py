@@ -18,7 +18,7 @@ from clgauge.record.display import Display
 from clgauge.record.drivers import LOADER_VARIABLES, Driver
 from clgauge.record.privacy import recorded_value, without_home
 from clgauge.record.recorder import Recorder
-from clgauge.record.scratch import refuse_if_full
+from clgauge.record.scratch import folder_for_code, refuse_if_full
 from clgauge.record.store import Store
 from clgauge.results.reproduce import assignment
 from clgauge.units import counted
@@ -63,7 +63,9 @@ def open_workspace(flags: Sequence[str] | None, timeout: float) -> Iterator[Work
         if stop.name != "SIGHUP" or signal.getsignal(stop) != signal.SIG_IGN:  # which is what nohup asks for
             signal.signal(stop, signal.default_int_handler)
     display = Display()
-    with tempfile.TemporaryDirectory(prefix="clgauge-", ignore_cleanup_errors=True) as scratch:
+    with tempfile.TemporaryDirectory(
+        prefix="clgauge-", dir=folder_for_code(), ignore_cleanup_errors=True
+    ) as scratch:
         workspace = Workspace(flags or [], timeout, Path(scratch), display)
         try:
             with display.bar:

@@ -29,10 +29,11 @@ _LABELS = {
 }
 # These name the driver or the recording, or move by themselves. Any other key may be a user's own record.
 _NO_EXPLANATION = re.compile(
-    r"clgauge\..*|opencl\.(driver_.*|platform_version)|os\.boot_id"
+    r"clgauge\..*|opencl\.(driver_.*|platform_version|extensions|features|limits)|os\.boot_id"
     r"|date|executable|load_avg|mhz_per_cpu|caches|json_schema_version"
 )
 _SETTING = "env."
+_PART = re.compile(r"^driver\.(\w+)\.")
 _MOST_VALUES = 4
 
 
@@ -76,7 +77,7 @@ def _telling_keys(processes: Sequence[Process]) -> list[str]:
 
 
 def _label(key: str) -> str:
-    return _LABELS.get(key, key.removeprefix(_SETTING))
+    return _LABELS.get(key, _PART.sub(r"\1 ", key).removeprefix(_SETTING))
 
 
 def _values(processes: Sequence[Process], key: str) -> set[str]:

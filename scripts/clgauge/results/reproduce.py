@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 
+from clgauge.results.capabilities import CAPABILITY
 from clgauge.results.names import EXIT_ROW, axes, clock, family
 from clgauge.results.reading import Process
 
@@ -20,6 +21,8 @@ def reproduce_command(name: str, processes: Sequence[Process]) -> str:
     """With the row's own size, and the driver, settings and flags of a process in which it failed, if any."""
     holding = [process for process in processes if name in process.rows]
     process = min(holding, key=lambda one: one.rows[name].ok, default=processes[0])
+    if name.startswith(CAPABILITY):
+        return " ".join([*_environment(process), "clinfo --raw"])
     if process.text("clgauge.command"):
         return " ".join([*_environment(process), "clgauge run", _command_options(name, process)])
     flags = _recorded_flags(process)

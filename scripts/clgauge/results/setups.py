@@ -1,6 +1,7 @@
 """Which processes ran on the same model of device, the same driver build, and the same machine."""
 
 import re
+import zlib
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
@@ -13,6 +14,10 @@ Key = TypeVar("Key", bound=Hashable)
 
 _COMMIT = re.compile(r"\b(?:g|(?=\d*[a-f]))[0-9a-f]{7,40}\b")
 _PCI_ADDRESS = re.compile(r"[0-9a-f]{4}:[0-9a-f]{2}:[0-9a-f]{2}\.[0-7]")
+_NO_ID = "00000000-0000-0000-0000-000000000000"  # as Rusticl gave it to clgauge 0.1.0
+_INSTRUCTION_SET = re.compile(r"gfx[0-9]")  # ROCm's name for several cards
+_AMD_BUILD = re.compile(r"[0-9]{4}\.[0-9]+ \(|3[0-9]{3}(\.[0-9]+)?$")  # such as 3590.0 (HSA1.1,LC)
+_PART = "driver."
 _PRERELEASES = ("dev", "devel", "pre", "alpha", "beta", "rc")
 
 
@@ -43,6 +48,13 @@ class Setup:
             ", ".join(filter(None, [self.device, self.label and f"driver {self.label}"])) or "unknown device"
         )
 
+    def other_parts(self, other: "Setup") -> list[str]:
+        """The compiler libraries, kernel modules, layers and preloads that differ, if both record them."""
+        own, others = (driver_parts(setup.processes[0]) for setup in (self, other))
+        if not all(is_described_in_full(setup.processes[0]) for setup in (self, other)):
+            return []
+        return sorted({key.split(".", 2)[-1] for key, _ in set(own) ^ set(others)})
+
 
 def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
     groups: dict[Key, list[Item]] = {}
@@ -52,7 +64,17 @@ def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list
 
 
 def machine(process: Process) -> Machine:
-    return Machine(process.text("host_name"), process.text("opencl.device_id"))
+    device_id = process.text("opencl.device_id")
+    return Machine(process.text("host_name"), "" if device_id == _NO_ID else device_id)
+
+
+def is_described_in_full(process: Process) -> bool:
+    """Files of 0.1.0 record no capabilities, and no parts of the driver."""
+    return "opencl.limits" in process.context
+
+
+def driver_parts(process: Process) -> tuple[tuple[str, str], ...]:
+    return tuple(sorted((key, process.text(key)) for key in process.context if key.startswith(_PART)))
 
 
 def boot(process: Process) -> Hashable:
@@ -82,6 +104,11 @@ def natural_order(version: str) -> list[tuple[int, int, str]]:
     return [*map(rank, re.findall(r"[0-9]+|[a-z]+", _COMMIT.sub("", version.lower()))), (1, 0, "")]
 
 
+def has_unordered_versions(versions: Iterable[str]) -> bool:
+    """ROCm reports 3590 for 5.7, 3625 for 6.2, and 3581 for later builds."""
+    return any(map(_AMD_BUILD.match, versions))
+
+
 def by_setup(processes: Sequence[Process]) -> list[Setup]:
     """In order of device, platform, version and date."""
     return [setup for device, found in by_model(processes) for setup in by_build(device, found)]
@@ -101,7 +128,7 @@ def by_model(processes: Sequence[Process]) -> list[tuple[str, list[Process]]]:
         return node
 
     def nodes(process: Process) -> list[str]:
-        name, (host, device_id) = process.text("opencl.device_name"), machine(process)
+        name, (host, device_id) = _full_name(process), machine(process)
         # A PCI address means something on its own host only; a processor's model does everywhere.
         scope = "" if process.text("opencl.device_type") == "cpu" else host
         if _PCI_ADDRESS.fullmatch(device_id):  # A slot outlasts its card.
@@ -118,15 +145,21 @@ def by_model(processes: Sequence[Process]) -> list[tuple[str, list[Process]]]:
 def by_build(device: str, processes: Sequence[Process]) -> list[Setup]:
     """The processes of one model of device, in order of platform, version and date."""
     keys = ("opencl.platform_name", "opencl.driver_version", "opencl.driver_hash")
-    builds = grouped(processes, lambda process: tuple(map(process.text, keys)))
-    order = sorted(
-        builds, key=lambda key: (vendor(key[0]), natural_order(key[1]), min(map(_started, builds[key])))
-    )
-    uses = Counter(version for _, version, _ in order)
+    builds = grouped(processes, lambda process: (tuple(map(process.text, keys)), driver_parts(process)))
+    by_date = {vendor(platform) for (platform, version, _), _ in builds if has_unordered_versions([version])}
+
+    def rank(found: list[Process]) -> tuple[str, list[tuple[int, int, str]], float]:
+        maker, version = vendor(found[0].text(keys[0])), found[0].text(keys[1])
+        return maker, natural_order("" if maker in by_date else version), min(map(_started, found))
+
+    versions, libraries = Counter(key[1] for key, _ in builds), Counter(key for key, _ in builds)
     setups = []
-    for platform, version, driver_hash in order:
-        label = f"{version} ({driver_hash[:12] or platform})" if uses[version] > 1 else version
-        found = builds[platform, version, driver_hash]
+    for found in sorted(builds.values(), key=rank):
+        platform, version, driver_hash = library = tuple(map(found[0].text, keys))
+        build = driver_hash[:12] or platform
+        if libraries[library] > 1:
+            build += f"+{zlib.crc32(repr(driver_parts(found[0])).encode()):08x}"
+        label = f"{version} ({build})" if versions[version] > 1 else version
         setups.append(Setup(device, platform, version, driver_hash, label, found))
     return setups
 
@@ -137,4 +170,10 @@ def _started(process: Process) -> float:
 
 def _model_name(processes: Sequence[Process]) -> str:
     latest = max(processes, key=_started)
-    return latest.text("opencl.device_name") or latest.text("opencl.device_id")
+    return _full_name(latest) or latest.text("opencl.device_id")
+
+
+def _full_name(process: Process) -> str:
+    """ROCm's name for the board may be missing, or be a mere "AMD Radeon Graphics"."""
+    name, units = process.text("opencl.device_name"), process.text("opencl.compute_units")
+    return f"{name} with {units} compute units" if units and _INSTRUCTION_SET.match(name) else name

@@ -24,6 +24,7 @@ from clgauge.units import counted, format_change, format_interval, format_time
 _RECORDED = (
     "date",
     "host",
+    "driver.",
     "num_cpus",
     "os.",
     "opencl.",
