@@ -2,6 +2,17 @@
 DEFINE_SUMS(float)
 
 #define CHAINS 8
+#define STEP(k) \
+  if (k < STEPS) chains[k] = chains[k] * factor + value;
+
+// ROUNDS of a step in each chain, written out: llvmpipe ignores a pragma, and ends all loops after 65,535 rounds.
+#define TIMES_1(code) code
+#define TIMES_2(code) code code
+#define TIMES_4(code) TIMES_2(code code)
+#define TIMES_8(code) TIMES_4(code code)
+#define TIMES_16(code) TIMES_8(code code)
+#define TIMES_32(code) TIMES_16(code code)
+#define TIMES_64(code) TIMES_32(code code)
 
 // The data is random bits, which no device can compress. Two of them choose among 2, 3, 4 and 6.
 #define NUMBER_IN(type, bits) JOIN(as_, type)(((bits) & 0x00C00000) | 0x40000000)
@@ -13,8 +24,7 @@ kernel void roofline(global float* sums, global const uint* data, float factor, 
 
   FOR_TILE(i, WIDTH) {
     const VECTOR(float) value = NUMBER_IN(VECTOR(float), VECTOR_AT(uint, data, i));
-#pragma unroll
-    for (uint step = 0; step < STEPS; ++step) chains[step % CHAINS] = chains[step % CHAINS] * factor + value;
+    JOIN(TIMES_, ROUNDS)(STEP(0) STEP(1) STEP(2) STEP(3) STEP(4) STEP(5) STEP(6) STEP(7))
   }
 
 #pragma unroll

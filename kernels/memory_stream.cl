@@ -39,12 +39,10 @@ kernel void stream_dot(global float* sums, global const float* a, global const f
 #define SPREAD(index) ((index) * 0x9E3779B9)
 #define SCRAMBLED(spread) (((spread) ^ (spread) >> 15) * 0x85EBCA6B)
 
+constant uint16 lane_numbers = (uint16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+
 kernel void write_all(global uint* out, TILE_PARAMETERS) {
-  union {
-    VECTOR(uint) whole;
-    uint lanes[WIDTH];
-  } first;
-  for (uint lane = 0; lane < WIDTH; ++lane) first.lanes[lane] = SPREAD(lane);
-  FOR_TILE(i, WIDTH) STORE(VECTOR_AT(uint, out, i), SCRAMBLED(first.whole + SPREAD((uint)i * WIDTH)));
+  const VECTOR(uint) first = SPREAD(*(constant VECTOR(uint)*)&lane_numbers);
+  FOR_TILE(i, WIDTH) STORE(VECTOR_AT(uint, out, i), SCRAMBLED(first + SPREAD((uint)i * WIDTH)));
   FOR_TAIL(i, WIDTH) out[i] = SCRAMBLED(SPREAD((uint)i));
 }

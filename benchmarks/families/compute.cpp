@@ -23,6 +23,7 @@ struct Arithmetic {
   Ptx ptx = {};
   unsigned max_steps = 8192;  // fp16 can count only to 2048
   unsigned products_per_step = 1;
+  unsigned slowness = 1;  // by which the default n is divided
 };
 
 constexpr std::array arithmetics = {
@@ -48,7 +49,12 @@ constexpr std::array arithmetics = {
     Arithmetic{"int16", "16-bit integers", "-DT=ushort -DSTEP=SQUARING", end_of_pair<squaring<cl_ushort>>},
     Arithmetic{"int24", "24-bit integers, by mad24", "-DT=int -DSTEP=COUNTING_24", end_of_pair<counting>},
     Arithmetic{"int32", "32-bit integers", "-DT=uint -DSTEP=SQUARING", end_of_pair<squaring<cl_uint>>},
-    Arithmetic{"int64", "64-bit integers", "-DT=ulong -DINT64 -DSTEP=MULTIPLYING", end_of_pair<multiplying>},
+    Arithmetic{.name = "int64",
+               .description = "64-bit integers",
+               .options = "-DT=ulong -DINT64 -DSTEP=MULTIPLYING",
+               .end_of = end_of_pair<multiplying>,
+               .max_steps = 2048,
+               .slowness = 4},
     Arithmetic{.name = "int_dot",
                .description = "dot products of four 8-bit integers",
                .options = "-DT=uint -DSTEP=SQUARING_DOT -cl-std=CL3.0",
@@ -124,7 +130,7 @@ void add_rows(Family& family) {
                    arithmetic)
         .on_device_clock()
         .over("width", {device.by_shape(4U, 16U)}, powers_of_two(0, 4))
-        .over("n", {std::uint64_t{1} << device.by_shape(36, 29)})
+        .over("n", {(std::uint64_t{1} << device.by_shape(36, 29)) / arithmetic.slowness})
         .peak_of(arithmetic.name);
   }
 }

@@ -8,6 +8,8 @@ namespace clgauge::compute {
 namespace {
 
 class Roofline : public SummingWorkload<float> {
+  static constexpr unsigned chains = 8;  // as in the kernel
+
   // NUMBER_IN of the kernel.
   static std::uint64_t number_in(cl_uint bits) {
     return static_cast<cl_uint>(std::bit_cast<float>((bits & 0x00C00000) | 0x40000000));
@@ -23,7 +25,8 @@ class Roofline : public SummingWorkload<float> {
     data_ = array_of<cl_uint>(n(), [](std::uint64_t i) { return random_word(i); });
     const unsigned width = device().natural_width();
     const cl::Kernel kernel =
-        shaped_kernel("compute_roofline.cl", "roofline", width, fmt::format("-DSTEPS={}", steps));
+        shaped_kernel("compute_roofline.cl", "roofline", width,
+                      fmt::format("-DSTEPS={} -DROUNDS={}", steps, divide_up(steps, chains)));
     const Tiles tiles(device(), kernel, n(), width, 16);
 
     // No chain passes 2^24, so whole numbers round only where the chains are added up.

@@ -28,15 +28,15 @@ class Tensor : public TensorProblem {
   void prepare() override {
     TensorProblem::prepare();
     constexpr const char* name = "multiply_matrices";
-    cl::Kernel kernel = device().kernel("compute_tensor.cl", name);
+    cl::Kernel kernel = device().kernel("compute_tensor.cl", name,
+                                        fmt::format("-DFORMAT={} -DWARPS={}", format_.code, warps()));
     if (warps() != 1)
       kernel = {rebuilt_for_sm_90a(device().context(), kernel.getInfo<CL_KERNEL_PROGRAM>()), name};
 
     a_ = array_of<cl_uint>(rows * words_per_line, words_from_line(0));
     b_ = array_of<cl_uint>(columns * words_per_line, words_from_line(rows));
     output_ = Array<cl_uint>(device(), groups_ * group);
-    launch_ = {with_arguments(kernel, output_, a_, b_, format_.code, warps(), rounds_), groups_ * group,
-               group};
+    launch_ = {with_arguments(kernel, output_, a_, b_, rounds_), groups_ * group, group};
   }
 
   void submit() override { enqueue(launch_); }

@@ -11,7 +11,7 @@
 namespace clgauge::compute {
 
 struct TensorFormat {
-  cl_uint code;  // Format in the kernel
+  unsigned code;  // FORMAT in the kernel
   const char *name, *unit;
   unsigned bits;
   cl_uint (*encode)(int number);

@@ -70,7 +70,7 @@ void add_device_rows(Family& family) {
   // A device may compress a pattern, so a fill's rate must not pass for the peak of its memory.
   over_sizes(family.add<Fill>("fill", "clEnqueueFillBuffer with a 4-byte pattern."), sizes)
       .on_device_clock()
-      .spare("n:262144$");
+      .spare("n:(1|262144)$");
   over_sizes(family.add<Create>("create", "Create a buffer, fill it for the first time, and finish."))
       .spare("n:(1|33554432)$");
 }

@@ -50,10 +50,12 @@ __global__ void multiply_add(unsigned* sums, const int* seeds, unsigned starts, 
   sums[item] = sum;
 }
 
-// Enough of OpenCL C for compute_tensor.cl.
+// Enough of OpenCL C for compute_tensor.cl, whose build options become template parameters.
 using uint = unsigned;
 using ulong = unsigned long long;
-#define kernel __global__
+#define kernel                     \
+  template <int FORMAT, int WARPS> \
+  __global__
 #define __global
 #define local __shared__
 #define get_local_id(dimension) threadIdx.x
@@ -65,6 +67,12 @@ using ulong = unsigned long long;
 #endif
 #include "../../kernels/compute_tensor.cl"
 
+template <int format>
+const void* tensor_kernel_of(unsigned warps) {
+  return reinterpret_cast<const void*>(warps == 1 ? multiply_matrices<format, 1>
+                                                  : multiply_matrices<format, 4>);
+}
+
 }  // namespace
 
 void launch_fp16_chains(unsigned groups, unsigned* sums, const int* seeds, unsigned starts, unsigned rounds) {
@@ -75,9 +83,10 @@ void launch_dot_chains(unsigned groups, unsigned* sums, const int* seeds, unsign
   multiply_add<Dots><<<groups, chain_group>>>(sums, seeds, starts, 1, rounds);
 }
 
-void launch_tensor(unsigned groups, unsigned group, unsigned* digests, const unsigned* a, const unsigned* b,
-                   unsigned format, unsigned warps, unsigned rounds) {
-  multiply_matrices<<<groups, group>>>(digests, a, b, format, warps, rounds);
+const void* tensor_kernel(unsigned format, unsigned warps) {
+  constexpr decltype(&tensor_kernel_of<FP16>) by_format[] = {tensor_kernel_of<FP16>, tensor_kernel_of<BF16>,
+                                                             tensor_kernel_of<TF32>, tensor_kernel_of<INT8>};
+  return by_format[format](warps);
 }
 
 }  // namespace clgauge::peers

@@ -11,8 +11,7 @@ using LaunchChains = void (*)(unsigned groups, unsigned* sums, const int* seeds,
 void launch_fp16_chains(unsigned groups, unsigned* sums, const int* seeds, unsigned starts, unsigned rounds);
 void launch_dot_chains(unsigned groups, unsigned* sums, const int* seeds, unsigned starts, unsigned rounds);
 
-// The kernel of compute_tensor.cl.
-void launch_tensor(unsigned groups, unsigned group, unsigned* digests, const unsigned* a, const unsigned* b,
-                   unsigned format, unsigned warps, unsigned rounds);
+// compute_tensor.cl's kernel, as a function for cudaLaunchKernel.
+const void* tensor_kernel(unsigned format, unsigned warps);
 
 }  // namespace clgauge::peers

@@ -92,7 +92,10 @@ class CudaTensor : public CudaPeak<TensorProblem> {
   }
 
   void launch() override {
-    launch_tensor(groups_, group, output_.data(), a_.data(), b_.data(), format_.code, warps(), rounds_);
+    unsigned *digests = output_.data(), *a = a_.data(), *b = b_.data();
+    std::array<void*, 4> arguments = {&digests, &a, &b, &rounds_};
+    check_cuda(
+        cudaLaunchKernel(tensor_kernel(format_.code, warps()), groups_, group, arguments.data(), 0, nullptr));
   }
 
   void check() override { expect(read_output(), digest_at()); }

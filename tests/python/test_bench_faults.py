@@ -213,7 +213,7 @@ def test_one_hiccup_does_not_make_the_figure(bench):
 
 
 def test_a_roofline_kernel_that_skips_steps_fails(bench):
-    halved = {"POCL_EXTRA_BUILD_FLAGS": "-DSTEPS=256"}
+    halved = {"POCL_EXTRA_BUILD_FLAGS": "-DROUNDS=32"}
     row = "--benchmark_filter=roofline/device/flops:1024/"
     assert_all_failed(bench("--full", row, "--sizes=32Mi", *BRIEF, env=halved))
 
