@@ -50,12 +50,11 @@ cl_int get_device_info(cl_device_id device, cl_device_info name, size_t room, vo
     lower<cl_ulong>(value, settings.max_allocation);
   } else if (settings.fault == Fault::hide_fp64 && name == CL_DEVICE_DOUBLE_FP_CONFIG) {
     lower<cl_device_fp_config>(value, 0);
-  } else if (settings.fault == Fault::hide_images && name == CL_DEVICE_IMAGE_SUPPORT) {
+  } else if ((settings.fault == Fault::hide_images && name == CL_DEVICE_IMAGE_SUPPORT) ||
+             (settings.fault == Fault::discrete && name == CL_DEVICE_HOST_UNIFIED_MEMORY)) {
     lower<cl_bool>(value, CL_FALSE);
   } else if (settings.fault == Fault::no_timer && name == CL_DEVICE_PROFILING_TIMER_RESOLUTION) {
     lower<size_t>(value, 0);
-  } else if (settings.fault == Fault::discrete && name == CL_DEVICE_HOST_UNIFIED_MEMORY) {
-    lower<cl_bool>(value, CL_FALSE);
   } else if (settings.fault == Fault::discrete && name == CL_DEVICE_TYPE && value != nullptr) {
     *static_cast<cl_device_type*>(value) = CL_DEVICE_TYPE_GPU;
   }
