@@ -3,7 +3,7 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <ranges>
+#include <sstream>
 #include <stdexcept>
 
 #include "layer/call_times.hpp"
@@ -20,9 +20,8 @@ namespace {
 std::vector<std::string> real_libraries() {
   const char* const variable = std::getenv("CLGAUGE_LAYER_DRIVERS");
   std::vector<std::string> libraries;
-  for (const auto line : std::views::split(std::string_view(variable != nullptr ? variable : ""), '\n')) {
-    libraries.emplace_back(line.begin(), line.end());
-  }
+  std::istringstream lines(variable != nullptr ? variable : "");
+  for (std::string line; std::getline(lines, line);) libraries.push_back(line);
   return libraries;
 }
 

@@ -57,8 +57,8 @@ class TallyFile {
     close(file);
   }
 
-  std::string names_;
   Tally unmapped_{};
+  std::string names_;
   std::span<Tally> tallies_{&unmapped_, 1};
 };
 

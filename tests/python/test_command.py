@@ -126,7 +126,7 @@ def simulate(folder, version, *, text="film", kernels=None, trivial=1.0):
     for _ in range(10):
         spans = {name: Tally(9, ns * dice.gauss(1, 0.02)) for name, ns in (kernels or {"blur": 4e8}).items()}
         calls = {
-            "clGetEventInfo": Tally(dice.randrange(1, 10**6), 4e8 * dice.gauss(1, 0.02)),
+            "clGetEventInfo": Tally(dice.randrange(1, 10**6), 4e8 * dice.random()),
             "clSetKernelArg": Tally(9, 900 * trivial * dice.gauss(1, 0.02)),
             "clCreateBuffer": Tally(2, dice.lognormvariate(13, 1.5)),
             **({f"clFlush{version}": Tally(1, 2e3)} if dice.random() < 0.3 else {}),

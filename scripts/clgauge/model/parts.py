@@ -30,7 +30,7 @@ def part_outcome(name: str, old: Rows, new: Rows) -> RowComparison | None:
             name, "missing", 3, "no longer launched; the program may have fallen back to the host"
         )
     if not (matters(name, old) or matters(name, new)):
-        return RowComparison(name, "same", 0, "too small a part of the program to be judged")
+        return RowComparison(name, "same", 0, "a minor part of the program, judged only in its total")
     if name not in new:
         return RowComparison(name, "missing", 0, "the program no longer does this")
     return None

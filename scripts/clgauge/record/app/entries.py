@@ -9,6 +9,8 @@ from clgauge.results.reading import Entry
 # The smallest parts, which together take less than this, are `minor`: too noisy and too small to be judged.
 _MINOR_CALLS_SHARE = 0.1  # of the whole run
 _MINOR_KERNELS_SHARE, _MINOR_KERNELS_NS = 0.02, 100e3  # of all kernels' time, or else
+# A program that polls spends whatever share of its wait in this call that its loop and the scheduler leave.
+_POLLING = "clGetEventInfo"
 
 
 def entries_of(command: Command, run: Watched) -> list[Entry]:
@@ -34,8 +36,8 @@ def _parts(row: str, tallies: Mapping[str, Tally], minor_ns: float, description:
     """The largest first."""
     entries, so_far_ns = [], 0.0
     for name, (count, ns) in sorted(tallies.items(), key=lambda item: item[1].ns):
-        so_far_ns += ns
-        minor = {"minor": True} if so_far_ns < minor_ns else {}
+        so_far_ns += 0 if name == _POLLING else ns
+        minor = {"minor": True} if so_far_ns < minor_ns or name == _POLLING else {}
         entries.append({**_entry(row.format(name), max(ns, 1), description), "calls": count, **minor})
     return entries[::-1]
 
