@@ -114,7 +114,7 @@ def test_secrets_in_a_command_are_not_recorded(monkeypatch):
     assert recorded_command(text) == f"{recorded} rtsp://$LOGIN@camera/"
 
 
-def simulate(folder, version, *, text="film", kernels=None, trivial=1.0):
+def simulate(folder, version, *, text="film", kernels=None, trivial=1.0, host=1.0):
     """A program of one second that polls for its kernels, with wildly noisy small parts."""
     dice, program, store = (
         random.Random(f"{folder.name}{version}"),
@@ -127,12 +127,24 @@ def simulate(folder, version, *, text="film", kernels=None, trivial=1.0):
         spans = {name: Tally(9, ns * dice.gauss(1, 0.02)) for name, ns in (kernels or {"blur": 4e8}).items()}
         calls = {
             "clGetEventInfo": Tally(dice.randrange(1, 10**6), 4e8 * dice.random()),
+            "clEnqueueNDRangeKernel": Tally(9, 1.2e8 * dice.lognormvariate(0, 0.3)),
             "clSetKernelArg": Tally(9, 900 * trivial * dice.gauss(1, 0.02)),
             "clCreateBuffer": Tally(2, dice.lognormvariate(13, 1.5)),
             **({f"clFlush{version}": Tally(1, 2e3)} if dice.random() < 0.3 else {}),
         }
-        seen = Seen(calls, spans, {"driver": Tally(1, 1e6)}, [], [], Tally(0, 0), False)
-        entries = entries_of(program, Watched(0, "", round(1e9 * dice.gauss(1, 0.02)), 10**9, 10**8, seen))
+        seen = Seen(calls, spans, {"driver": Tally(1, 1e6)}, [], [], [], Tally(0, 0), False)
+        entries = entries_of(
+            program,
+            Watched(
+                0,
+                "",
+                round(1e9 * host * dice.gauss(1, 0.02)),
+                10**9,
+                10**8,
+                round(2e7 * host * dice.gauss(1, 0.1)),
+                seen,
+            ),
+        )
         store.add({**context, **program.context}, entries)
     return folder
 
@@ -155,6 +167,11 @@ def test_only_parts_that_matter_are_judged(tmp_path, change, exit_code, found):
     assert done.exit_code == exit_code
     history = command("history", tmp_path).stdout
     assert ("clSetKernelArg" in history) == ("call:clSetKernelArg/wall" in found)
+
+
+def test_a_busier_host_is_not_blamed_on_the_driver(tmp_path):
+    old, new = simulate(tmp_path / "old", "1"), simulate(tmp_path / "new", "2", host=1.4)
+    assert command("compare", old, new).exit_code == 3
 
 
 def test_a_filter_does_not_hide_a_failed_run(tmp_path):

@@ -24,7 +24,7 @@ _DRIFT_ALARM = 0.001
 
 _NINE_TIMES_IN_TEN = 1.282
 _RESTLESS_SPREAD = 0.05  # A row whose processes differ by this much is the host's, whatever its name says.
-_FOLLOWS_CONTROLS = 0.3  # a standard deviation, as a share of their move
+_FOLLOWS_CONTROLS, _PROGRAM_FOLLOWS = 0.3, 0.45  # a standard deviation, as a share of their move
 _LIGHT_TAILS = 30  # degrees of freedom
 # A table is expected to hold some rows with two modes, this far apart at most.
 _TWO_MODE_ROWS, _TWO_MODE_SHARE, _MODES_APART = 2, 0.04, math.log(4)
@@ -115,4 +115,9 @@ def _drifts(
     if controls.any():
         move = np.median((typical.change * restless)[controls])
         parts.append(Part((_FOLLOWS_CONTROLS * exposure * move * ~controls) ** 2, _LIGHT_TAILS))
+    # A whole program has no canaries, and its control is all that shows a busier host.
+    programs = np.char.startswith(list(table.columns), "app/")[columns]
+    if (controls & programs).any():
+        move = np.median(typical.change[controls & programs])
+        parts.append(Part((_PROGRAM_FOLLOWS * exposure * move * (programs & ~controls)) ** 2, _LIGHT_TAILS))
     return parts

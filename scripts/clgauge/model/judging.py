@@ -12,6 +12,7 @@ from clgauge.model.estimate import Estimate, estimate
 from clgauge.model.gate import Gate, Limits
 from clgauge.model.outcomes import Side, outcome
 from clgauge.model.pairing import Pairing
+from clgauge.model.parts import by_its_share
 from clgauge.model.table import Kind, Table
 from clgauge.model.verdicts import Metric, RowComparison, timing_verdict
 from clgauge.results.names import is_control
@@ -49,6 +50,7 @@ class Judge:
                 row = _merged(found, row)
             elif not row.reason and (old.rows[name].unstable or new.rows[name].unstable):
                 row = replace(row, reason="its time never settled in some processes")
+            row = by_its_share(row, self.limits[name].tolerance, old.rows)
             if row.exit_code and self.limits[name].accept == math.inf:
                 row = _accepted(row, self.limits[name])
             rows[name] = replace(row, exit_code=0) if row.control else row

@@ -1,12 +1,15 @@
 """The kernels and calls of a user's program. They come and go, and most are too small to judge."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from clgauge.model.summary import RowSummary
 from clgauge.model.verdicts import RowComparison
 from clgauge.results.names import clock, total_of
 
 Rows = Mapping[str, RowSummary]
+
+_SHARE_OF_TOLERANCE = 0.4
 
 
 def matters(name: str, rows: Rows) -> bool:
@@ -34,3 +37,17 @@ def part_outcome(name: str, old: Rows, new: Rows) -> RowComparison | None:
     if name not in new:
         return RowComparison(name, "missing", 0, "the program no longer does this")
     return None
+
+
+def by_its_share(row: RowComparison, tolerance: float, old: Rows) -> RowComparison:
+    """A noisy part passes if it is shown to add little: to all kernels' time, or for a call to the run's."""
+    if not (row.exit_code == 3 and row.at_most and row.old_ns and (total := old.get(total_of(row.name)))):
+        return row
+    kernels = (each for name, each in old.items() if total_of(name) == total.name and clock(name) == "device")
+    is_kernel = clock(row.name) == "device"
+    whole_ns = sum(kernel.time_ns for kernel in kernels) if is_kernel else total.time_ns
+    added = (row.at_most - 1) * row.old_ns / whole_ns
+    if not added < _SHARE_OF_TOLERANCE * tolerance:
+        return row
+    reason = f"adds at most {added:.1%} to {'all kernels' if is_kernel else 'the run'}"
+    return replace(row, exit_code=0, at_most=None, doubt=None, reason=reason)

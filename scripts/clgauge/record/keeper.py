@@ -77,7 +77,7 @@ def _run(job: dict[str, Any], lifeline: int) -> dict[str, Any]:
         reader.join(_POLL_SECONDS)
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     cpu_ns = round((usage.ru_utime + usage.ru_stime) * 1e9)
-    used = {"cpu_ns": cpu_ns, "memory_bytes": usage.ru_maxrss * 1024}
+    used = {"began_ns": began, "cpu_ns": cpu_ns, "memory_bytes": usage.ru_maxrss * 1024}
     return outcome | used | {"last_words": last_words.decode(errors="replace")}
 
 

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,6 +23,7 @@ class Finished:
     wall_ns: int
     cpu_ns: int  # of all its threads and children
     memory_bytes: int  # the most that one of its processes held
+    keeper_ns: int  # Starting the keeper is the same work each time, so it shows how the host was doing.
 
 
 def run_program(
@@ -34,6 +36,7 @@ def run_program(
         json.dump(job, file)
         file.seek(0)
         descriptors = (file.fileno(), lifeline)
+        began_ns = time.monotonic_ns()
         # The driver's variables are kept from Python, which may not start with a prefix's libraries.
         keeper = subprocess.Popen(
             [sys.executable, "-IS", _KEEPER, *map(str, descriptors)], pass_fds=descriptors
@@ -52,7 +55,8 @@ def run_program(
         raise KeyboardInterrupt
     status = report["status"]
     ending = "" if status == 0 else ending_of(status, report["last_words"].strip().splitlines(), timeout or 0)
-    return Finished(status, ending, report["wall_ns"], report["cpu_ns"], report["memory_bytes"])
+    used = report["wall_ns"], report["cpu_ns"], report["memory_bytes"]
+    return Finished(status, ending, *used, keeper_ns=report["began_ns"] - began_ns)
 
 
 def run_logged(

@@ -25,6 +25,9 @@ def entries_of(command: Command, run: Watched) -> list[Entry]:
     calls = {"clGetPlatformIDs": loading, **run.seen.calls}
     return [
         total,
+        _entry(
+            f"{command.family}/host/wall", run.keeper_ns, "A control: starting a process that uses no OpenCL."
+        ),
         *_parts(f"{command.family}/kernel:{{}}/device", kernels, few_ns, "All launches of this kernel."),
         *_parts(
             f"{command.family}/call:{{}}/wall", calls, _MINOR_CALLS_SHARE * run.wall_ns, "All these calls."
