@@ -3,6 +3,7 @@ project(clgauge VERSION 0.1.0 LANGUAGES CXX)
 
 option(CLGAUGE_TESTS "Build the C++ tests and the fault driver" OFF)
 option(CLGAUGE_PEERS "Build bench_peers, which adds rows for other libraries" OFF)
+set(CLGAUGE_PORTABLE_LIBRARIES "" CACHE PATH "For the downloads: the folder that scripts/package/libraries.sh fills")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -14,7 +15,6 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
 
 include(cmake/Engine.cmake)
-add_subdirectory(benchmarks/layer)
 add_subdirectory(benchmarks/families/compiler)
 add_subdirectory(benchmarks/families/builtin)
 add_subdirectory(benchmarks/families/algorithm)
@@ -73,7 +73,13 @@ set_source_files_properties(${untimed_sources} PROPERTIES SKIP_PRECOMPILE_HEADER
 
 add_executable(bench)
 target_link_libraries(bench PRIVATE program families)
-add_dependencies(bench clgauge_layer)  # clgauge looks for the two together
+if(WIN32)
+  enable_language(RC)
+  target_sources(bench PRIVATE benchmarks/platform/windows/bench.rc)
+else()
+  add_subdirectory(benchmarks/layer)
+  add_dependencies(bench clgauge_layer)  # clgauge looks for the two together
+endif()
 
 # Libraries from a prefix such as a conda environment must still be found after the install.
 set_target_properties(bench PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)

@@ -1,12 +1,16 @@
 # The library `engine`: benchmarks/ from support/ to measure/, the embedded kernels, and all that they depend on.
-find_package(OpenCL REQUIRED)
-find_package(benchmark 1.7.1 REQUIRED)
-find_package(Boost CONFIG REQUIRED)
-find_package(CLI11 REQUIRED)
-find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
+if(CLGAUGE_PORTABLE_LIBRARIES)
+  include(${CMAKE_CURRENT_LIST_DIR}/Portable.cmake)
+else()
+  find_package(OpenCL REQUIRED)
+  find_package(benchmark 1.6.1 REQUIRED)
+  find_package(Boost CONFIG REQUIRED)
+  find_package(CLI11 REQUIRED)
+  find_package(fmt REQUIRED)
+  find_package(nlohmann_json REQUIRED)
+  find_path(xxhash_folder xxhash.h REQUIRED)
+endif()
 find_package(Threads REQUIRED)
-find_path(xxhash_folder xxhash.h REQUIRED)
 
 include(${CMAKE_CURRENT_LIST_DIR}/Kernels.cmake)
 
@@ -21,6 +25,18 @@ add_library(engine STATIC ${engine_sources} ${embedded_files_source})
 target_include_directories(engine PUBLIC benchmarks PRIVATE ${xxhash_folder})
 target_link_libraries(engine PUBLIC OpenCL::OpenCL benchmark::benchmark Boost::headers CLI11::CLI11 fmt::fmt
                                      nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
+if(CLGAUGE_PORTABLE_LIBRARIES)
+  target_sources(engine PRIVATE benchmarks/opencl/portable/entry_points.cpp)
+endif()
+if(WIN32)
+  target_link_libraries(engine PUBLIC setupapi)
+  target_link_options(engine INTERFACE LINKER:--stack,0x800000)  # as on Linux
+  foreach(function acoshl cosl nextafterl sinl tanl tgammal)  # see platform/windows/math.cpp
+    target_link_options(engine INTERFACE LINKER:--wrap=${function})
+  endforeach()
+else()
+  target_link_libraries(engine PUBLIC rt)  # timers, before glibc 2.34
+endif()
 target_precompile_headers(engine PRIVATE <opencl/opencl.hpp> <fmt/format.h>
                                           <algorithm> <filesystem> <map> <sstream>)
 target_compile_options(engine PUBLIC "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-Wall;-Wextra>")

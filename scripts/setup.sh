@@ -60,5 +60,5 @@ build_target() {
   shift
   if [ ! -e "$build/CMakeCache.txt" ]; then set -- -G Ninja "$@"; fi
   cmake -S "$root" -B "$build" --log-level=WARNING "$@" >/dev/null
-  cmake --build "$build" --target "$target" --parallel "$(nproc)" >&2
+  cmake --build "$build" --target "$target" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" >&2
 }

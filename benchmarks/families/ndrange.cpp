@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "measure/workload.hpp"
+#include "opencl/later_calls.hpp"
 #include "platform/os.hpp"
 
 namespace clgauge::ndrange {
@@ -80,6 +81,7 @@ class Printing : public Workload {
   static constexpr Extent extent = {4, 3, 2};
 
   void prepare() override {
+    require_passage("printf");
     launch_ = {device().kernel("ndrange_printf.cl", "print_coordinates"), {extent.x, extent.y, extent.z}};
   }
 

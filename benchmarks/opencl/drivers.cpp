@@ -81,7 +81,7 @@ fs::path driver_library(const DeviceInfo& device) {
   // Under cl_khr_icd, every object starts with its driver's table of functions; entry 1 is clGetPlatformInfo.
   const cl::Platform platform(device.handle.getInfo<CL_DEVICE_PLATFORM>());
   if (platform.getInfo<CL_PLATFORM_EXTENSIONS>().find("cl_khr_icd") == std::string::npos) {
-    return os::library_holding(reinterpret_cast<const void*>(&clGetPlatformInfo));
+    return os::library_holding(os::loaded_symbol("clGetPlatformInfo"));
   }
   return os::library_holding((*reinterpret_cast<void* const* const*>(platform()))[1]);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "opencl/device_info.hpp"
+#include "opencl/later_calls.hpp"
 #include "support/errors.hpp"
 
 namespace clgauge {
@@ -17,6 +18,7 @@ class ExtensionCall<Result(Parameters...)> {
   // Throws Unsupported if the device lacks the extension.
   ExtensionCall(const DeviceInfo& device, const char* extension, const char* name) : name_(name) {
     device.require(extension);
+    require_passage(name);
     const cl::Platform platform(device.handle.getInfo<CL_DEVICE_PLATFORM>());
     function_ =
         reinterpret_cast<decltype(function_)>(clGetExtensionFunctionAddressForPlatform(platform(), name));

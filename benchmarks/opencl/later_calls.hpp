@@ -2,13 +2,19 @@
 #pragma once
 
 #include "opencl/opencl.hpp"
+#include "platform/loader.hpp"
 #include "platform/os.hpp"
 #include "support/errors.hpp"
 
 namespace clgauge {
 
+inline void require_passage(const char* call) {
+  if (const char* obstacle = os::obstacle_to(call)) throw Unsupported("{}", obstacle);
+}
+
 template <typename Function>
 Function* later_call(const char* name) {
+  require_passage(name);
   void* address = os::loaded_symbol(name);
   if (address == nullptr) throw Unsupported("the OpenCL loader lacks {}", name);
   return reinterpret_cast<Function*>(address);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cfenv>
 #include <exception>
 #include <map>
 #include <mutex>
@@ -20,7 +21,10 @@ void for_each_chunk(std::uint64_t total, std::size_t chunk_size,
   std::atomic<std::uint64_t> next = 0;
   std::mutex errors_lock;
   std::map<std::uint64_t, std::exception_ptr> errors;
+  std::fenv_t arithmetic;
+  std::fegetenv(&arithmetic);
   const auto take_chunks = [&](std::size_t worker) {
+    std::fesetenv(&arithmetic);  // on Windows, a new thread would round long double to 53 bits
     for (std::uint64_t begin = next.fetch_add(chunk_size); begin < total;
          begin = next.fetch_add(chunk_size)) {
       try {

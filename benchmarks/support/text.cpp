@@ -4,6 +4,8 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "platform/home.hpp"
+
 namespace clgauge {
 namespace fs = std::filesystem;
 namespace {
@@ -34,13 +36,15 @@ std::string printable(std::string text) {
 }
 
 std::string without_home(std::string text) {
-  const char* home = std::getenv("HOME");
+  const char* home = std::getenv(os::home_variable);
   if (home == nullptr) return text;
   // A path that began as a relative one has the home's links resolved.
   std::error_code ignored;
   for (const fs::path& spelling : {fs::path(home), fs::canonical(home, ignored)}) {
     const fs::path folder = (spelling / "").parent_path();
-    if (folder.is_absolute() && folder.has_relative_path()) replace_folder(text, folder.string(), "$HOME");
+    if (!folder.is_absolute() || !folder.has_relative_path()) continue;
+    for (const std::string& name : {folder.string(), folder.generic_string()})
+      replace_folder(text, name, "$HOME");
   }
   return text;
 }

@@ -4,6 +4,7 @@
 #include <malloc.h>
 #include <poll.h>
 #include <sched.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -38,16 +39,30 @@ unsigned move_to_core_from(unsigned core) {
   return core;
 }
 
+#if __GLIBC_PREREQ(2, 33)
+std::int64_t bytes_in_heap() {
+  const auto heap = mallinfo2();
+  return static_cast<std::int64_t>(heap.uordblks + heap.hblkhd);
+}
+#else
+// These counters wrap at 4 GiB, so we add up their changes.
+std::int64_t bytes_in_heap() {
+  static std::int64_t bytes = 0;
+  const auto heap = mallinfo();
+  const std::int64_t wrapped = std::int64_t{heap.uordblks} + heap.hblkhd;
+  return bytes += static_cast<std::int32_t>(wrapped - bytes);
+}
+#endif
+
 }  // namespace
 
 double processor_ns() { return 1e9 * static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
 MemoryInUse memory_in_use() {
   malloc_trim(0);
-  const auto heap = mallinfo2();
   // The quicker counters of /proc/self/status can be off by megabytes.
   return {.resident_bytes = 1024 * std::atoll(field("/proc/self/smaps_rollup", "Anonymous").c_str()),
-          .allocated_bytes = static_cast<std::int64_t>(heap.uordblks + heap.hblkhd)};
+          .allocated_bytes = bytes_in_heap()};
 }
 
 // Left alone, glibc raises its thresholds at each large free. A CPU driver's aligned buffers then come from
@@ -75,7 +90,7 @@ Ticker::Ticker(double seconds, std::function<void()> tick) : tick_(std::move(tic
   sigevent event = {};
   event.sigev_notify = SIGEV_THREAD_ID;
   event.sigev_signo = signal;
-  event._sigev_un._tid = gettid();
+  event._sigev_un._tid = static_cast<pid_t>(syscall(SYS_gettid));
   timer_t timer = nullptr;
   if (timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &timer) != 0) return;
   timer_ = timer;

@@ -50,7 +50,7 @@ class Bench:
         self.scratch = scratch
         self._command = [str(find_bench()), *flags, f"--kernel_cache={scratch / 'kernels'}", "--lifeline"]
         # Python passes over a temporary folder that is full. A driver would not, and a killed one litters.
-        self._environment = {**os.environ, "TMPDIR": str(scratch), **environment}
+        self._environment = {**os.environ, **dict.fromkeys(("TMPDIR", "TMP"), str(scratch)), **environment}
 
     def start(self, flags: Sequence[str], stdout: int = subprocess.DEVNULL) -> Child:
         return Child([*self._command, *flags], self._environment, self.scratch, stdout)

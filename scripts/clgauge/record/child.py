@@ -13,6 +13,7 @@ from pathlib import Path
 STOP_SIGNALS = [known for known in signal.Signals if known.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 
 _KILL_SECONDS = 5
+_WINDOWS_FIRST_EXCEPTION, _WINDOWS_CTRL_C = 0xC000_0000, 0xC000_013A
 
 
 class Refusal(Exception):
@@ -28,10 +29,12 @@ def ending_of(status: int | None, last_words: Sequence[str], timeout: float) -> 
     """Such as "crashed with SIGSEGV". The status is as `subprocess` has it, or None after a time-out."""
     if status is None:
         return f"timed out after {timeout:g} s"
-    if -status in STOP_SIGNALS:
+    if -status in STOP_SIGNALS or status == _WINDOWS_CTRL_C:
         raise KeyboardInterrupt
-    signals = {-known.value: known.name for known in signal.Signals}
-    how = f"crashed with {signals[status]}" if status in signals else f"exited with {status}"
+    crashes = {-known.value: known.name for known in signal.Signals}
+    if status >= _WINDOWS_FIRST_EXCEPTION:
+        crashes[status] = f"exception 0x{status:X}"
+    how = f"crashed with {crashes[status]}" if status in crashes else f"exited with {status}"
     return f"{how} ({last_words[-1][:200]})" if last_words else how
 
 

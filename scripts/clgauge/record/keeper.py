@@ -18,6 +18,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
+assert sys.platform == "linux"
+
 _PR_SET_CHILD_SUBREAPER = 36
 _POLL_SECONDS = 0.1
 _KILL_SECONDS = 5  # A process stuck in a kernel driver outlives even SIGKILL.

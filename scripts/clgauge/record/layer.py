@@ -2,6 +2,7 @@
 
 import os
 import struct
+import sys
 import tempfile
 from collections import defaultdict
 from collections.abc import Mapping
@@ -59,6 +60,8 @@ class Seen:
 
 def find_layer() -> Path:
     """In the wheel, or where a build or `cmake --install` puts it beside `bench`."""
+    if sys.platform != "linux":
+        raise InputError("watching a program's OpenCL calls needs Linux")
     if (packaged := Path(__file__).parents[1] / _LIBRARY).is_file():
         return packaged
     beside_bench = find_bench().resolve().parent

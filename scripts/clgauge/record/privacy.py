@@ -5,6 +5,7 @@ import re
 
 from clgauge.results.reproduce import inherited_tail
 
+_HOME_VARIABLE = "USERPROFILE" if os.name == "nt" else "HOME"
 _SECRET_NAME = re.compile(r"TOKEN|SECRET|PASSW|CREDENTIAL|(^|_)(AUTH|PASS|COOKIE|\w*KEY)(_|$)", re.IGNORECASE)
 _LOGIN_IN_URL = re.compile(r"://[^/\s]*@")
 # NAME=value, --name=value or --name value
@@ -15,8 +16,10 @@ _VALUE_GIVEN = re.compile(
 
 
 def without_home(text: str) -> str:
-    home = os.environ.get("HOME", "").rstrip("/")
-    return re.sub(rf"{re.escape(home)}(?![\w.-])", "$HOME", text) if home else text
+    home = os.environ.get(_HOME_VARIABLE, "").rstrip(os.sep)
+    for spelling in filter(None, {home, home.replace(os.sep, "/")}):
+        text = re.sub(rf"{re.escape(spelling)}(?![\w.-])", "$HOME", text)
+    return text
 
 
 def recorded_value(name: str, value: str) -> str:

@@ -1,9 +1,9 @@
 """The folder in which builds and unfinished searches outlast the command."""
 
-import fcntl
 import hashlib
 import json
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -27,6 +27,10 @@ def key(*parts: object) -> str:
 @contextmanager
 def exclusive(folder: Path, refusal: str) -> Iterator[None]:
     """The lock ends with the process, however that ends."""
+    if sys.platform == "win32":
+        raise InputError("bisect needs Linux")
+    import fcntl
+
     folder.parent.mkdir(parents=True, exist_ok=True)
     with folder.with_suffix(".lock").open("w") as lock:
         try:
