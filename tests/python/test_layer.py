@@ -84,6 +84,13 @@ def test_children_are_summed_however_they_leave(watched):
     assert launches(result) == {"advance": 15, "scramble": 2}
 
 
+def test_memory_does_not_grow_with_launches(watched):
+    """PoCL's basic device queues nothing, so its own memory is steady."""
+    _compiling, few, many = (watched(SAMPLE, f"launches={n}", POCL_DEVICES="basic") for n in (1, 1, 400_000))
+    assert launches(many)["advance"] == 400_000
+    assert many.memory_bytes - few.memory_bytes < 2**20
+
+
 def test_a_sample_of_launches_stands_for_all(watched):
     """The fault driver adds 200 µs to each launch's span."""
     delay = {"CLFAULT": "delay", "CLFAULT_MICROSECONDS": "200", "CLFAULT_KERNEL": "advance"}
