@@ -6,7 +6,8 @@ set -euo pipefail
 source "$(dirname "$0")/setup.sh"
 cd "$root"
 
-install_build_packages pocl-opencl-icd libgtest-dev oclgrind clang-format clang-tidy chromium chromium-driver locales
+install_build_packages pocl-opencl-icd libgtest-dev oclgrind clang-format clang-tidy chromium chromium-driver locales \
+  ffmpeg
 cluster=()
 if [ "${1-}" = --slurm ]; then
   install_packages slurmctld slurmd slurm-client munge iproute2

@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from programs import BUILD, CLGAUGE, execute, faulty
+from synthetic import entry
 
 VARIED, SAMPLE = BUILD / "varied_program", BUILD / "sample_program"
 REPLAYABLE = {"in_place", "aliased", "overlapping", "with_local", "sampled", "shared", "address", "talking"}
@@ -122,3 +123,19 @@ def test_ffmpeg(clgauge, bench):
 
     assert done.returncode == 0
     assert done.having("median_ns") - done.having("unchecked") == {"kernel/transpose/execution/device"}
+
+
+def test_compare_weights_the_kernels_by_their_shares_and_says_how_far_an_output_moved(compare):
+    def rows(slowed, **fields):
+        main, minor = (f"kernel/{name}/execution/device" for name in ("main", "minor"))
+        return {
+            main: entry(main, 1e6, device_share=0.88, **fields),
+            minor: entry(minor, 9e6 * slowed, device_share=0.12),
+        }
+
+    done = compare(rows(1), rows(2, deviation=3e-7), "--format=json", processes=20, noise=0.001)
+    verdict = json.loads(done.stdout)
+
+    assert "Your program's kernels are 12% slower overall" in verdict["headline"]
+    assert verdict["program"]["low"] < 1.12 < verdict["program"]["high"]
+    assert any("kernel/main/execution/device: by 3e-07" in note for note in verdict["notes"])

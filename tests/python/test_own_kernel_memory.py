@@ -21,7 +21,9 @@ kernel void layers(read_only image1d_array_t a, read_only image2d_array_t b, rea
 kernel void add(global int* to, global const int* from, global int* absent) {
   to[get_global_id(0)] += from[get_global_id(0)] + (absent == 0);
 }
-kernel void copy(global uchar* to, global const uchar* from) { to[get_global_id(0)] = from[get_global_id(0)]; }
+kernel void copy(global uchar* to, global const uchar* from) {
+  to[get_global_id(0)] = from[get_global_id(0)];
+}
 """
 SAMPLE = {
     "global": [2, 2],
