@@ -51,9 +51,9 @@ double typical_size(const Output& output, const NumberType& type) {
   return count == 0 ? 0 : static_cast<double>(std::sqrt(squares / count));
 }
 
-// Of values at multiples of `stride`: how many there are, and whether most have a size that programs compute
-// with. Other data has such an exponent two times in five.
-std::pair<std::size_t, bool> census(const Output& output, const NumberType& type, std::size_t stride) {
+// Whether most values at multiples of `stride` have a size that programs compute with. Other data has such an
+// exponent two times in five.
+bool looks_like(const Output& output, const NumberType& type, std::size_t stride) {
   const double limit = type.size == 4 ? 1e15 : 1e60;
   std::size_t count = 0, likely = 0;
   sample_written(output, type, [&](std::size_t offset, double value) {
@@ -61,7 +61,7 @@ std::pair<std::size_t, bool> census(const Output& output, const NumberType& type
     ++count;
     likely += std::abs(value) < limit && std::abs(value) > 1 / limit ? 1 : 0;
   });
-  return {count, count > 0 && 5 * likely >= 4 * count};
+  return count > 0 && 5 * likely >= 4 * count;
 }
 
 bool differs_only_in_exponents(const Output& output) {
@@ -75,12 +75,10 @@ bool differs_only_in_exponents(const Output& output) {
 std::vector<NumberType> readings(const Output& output, const Leeway& leeway) {
   if (output.is_type_certain || output.type.is_floating() || !leeway.rounding) return {output.type};
   std::vector<NumberType> types;
-  const bool has_floats = census(output, float_type, 4).second;
-  // A pair of floats passes for a double, but a double's lower half does not pass for a float.
-  const auto [lower_halves, has_pairs] = census(output, float_type, 8);
-  if (has_floats) types.push_back(float_type);
-  if (census(output, double_type, 8).second && (!has_pairs || lower_halves < 16))
-    types.push_back(double_type);
+  if (looks_like(output, float_type, 4)) types.push_back(float_type);
+  // A pair of floats passes for a double, but a double's lower half seldom passes for a float.
+  const bool has_pairs = !types.empty() && looks_like(output, float_type, 8);
+  if (!has_pairs && looks_like(output, double_type, 8)) types.push_back(double_type);
   if (!types.empty() && differs_only_in_exponents(output)) return types;  // one more there is no rounding
   types.push_back(output.type);
   if (output.type.size > 1) return types;

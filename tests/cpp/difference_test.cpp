@@ -25,7 +25,7 @@ void expect_rounding_told_from_garbage() {
   for (int round = 0; round < 200; ++round) {
     const double scale = std::pow(10.0, static_cast<int>(dice() % 13) - 6);
     std::normal_distribution<double> normal(round % 2 == 0 ? 0 : 3 * scale, scale);
-    std::vector<T> expected(1 + dice() % 200);
+    std::vector<T> expected(8 + dice() % 200);  // a handful of doubles can pass for floats
     std::ranges::generate(expected, [&] { return static_cast<T>(normal(dice)); });
     std::vector<T> found = expected;
     for (T& value : found) value *= 1 + static_cast<T>(dice() % 16) * std::numeric_limits<T>::epsilon();

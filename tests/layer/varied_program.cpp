@@ -29,6 +29,10 @@ kernel void sampled(read_only image2d_t from, sampler_t how, write_only image2d_
 }
 kernel void shared(global int* inside) { inside[I] = inside[-1] + I; }
 kernel void address(global ulong* where) { *where = (ulong)where; }
+kernel void listing(global int* list, global int* count, int room) {
+  const int place = atomic_inc(count);
+  if (place < room) list[place] = -1 - I;
+}
 kernel void talking(global int* x) { printf("the kernel sees %d\n", ++*x); }
 kernel void gated(global int* x) { x[I] *= 2; }
 )";
@@ -78,6 +82,7 @@ void pass_buffers(Session& session, const cl::Program& program, int launches) {
   session.launch(program, "overlapping", 4, part(x, {1024, 2048}), part(x, {2048, 2048}));
   session.launch(program, "with_local", 8, floats, cl::Local(16), Settings{3, 0.5F, 2});
   session.launch(program, "address", 1, session.ramp());
+  session.launch(program, "listing", 12, session.ramp(), session.ramp(), 8);
   session.launch(program, "talking", 1, x);
   session.print(x);
   session.print(floats);

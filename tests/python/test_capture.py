@@ -12,7 +12,7 @@ from synthetic import entry
 
 VARIED, SAMPLE = BUILD / "varied_program", BUILD / "sample_program"
 REPLAYABLE = {"in_place", "aliased", "overlapping", "with_local", "sampled", "shared", "address", "talking"}
-REPLAYABLE |= {"linked", "reloaded"}
+REPLAYABLE |= {"listing", "linked", "reloaded"}
 
 
 @pytest.fixture(scope="module")
@@ -36,7 +36,7 @@ def test_each_kernel_replays_and_is_checked(varied, bench):
 
     assert done.returncode == 0, done.stdout + done.stderr
     assert done.having("median_ns") == set(done.rows) == {f"kernel/{k}/execution/device" for k in REPLAYABLE}
-    assert done.having("unchecked") == {"kernel/address/execution/device"}
+    assert done.having("unchecked") == {f"kernel/{k}/execution/device" for k in ("address", "listing")}
     assert done.having("device_share")
 
 
@@ -58,7 +58,7 @@ def test_the_workloads_say_what_the_program_did(varied):
     assert workloads["with_local"]["allow"] == ["rounding"]
     assert "allow" not in workloads["reloaded"]
     assert workloads["reloaded"]["kernel"].endswith(".cl")
-    assert workloads["address"]["varies"] == ["0"]
+    assert workloads["address"]["varies"] == workloads["listing"]["varies"] == ["0"]
     assert 0 < sum(workload["device_share"] for workload in workloads.values()) < 1.001
 
 

@@ -4,6 +4,7 @@
 #include <functional>
 #include <numeric>
 
+#include "layer/capture/full_lists.hpp"
 #include "layer/capture/handles.hpp"
 #include "layer/capture/ordering.hpp"
 #include "layer/capture/owned.hpp"
@@ -57,6 +58,7 @@ class Attempt {
       return;
     guarded([&] {
       snapshot_->read_outputs();
+      mark_full_lists(*snapshot_);
       snapshot_->repeat();
       write_record(record_name(), workload_of(*snapshot_));
     });
@@ -101,7 +103,8 @@ class Attempt {
 cl_int capture_launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t* offset,
                       const size_t* global, const size_t* local, cl_uint waits, const cl_event* wait_list,
                       cl_event* wanted, const auto& enqueue) {
-  if (!is_counting || queue == nullptr || global == nullptr || dimensions - 1 > 2 || (waits > 0 && wait_list == nullptr))
+  if (!is_counting || queue == nullptr || global == nullptr || dimensions - 1 > 2 ||
+      (waits > 0 && wait_list == nullptr))
     return enqueue(wanted);
   auto attempt = Attempt::claim(
       kernel, std::accumulate(global, global + dimensions, std::uint64_t{1}, std::multiplies()));

@@ -6,8 +6,8 @@ from clgauge.record.capture import Capture
 from clgauge.units import counted, format_rate
 
 PRIVACY = (
-    "It holds the program's kernel code and the data that they worked on, and so whatever of yours was in "
-    "that. Only you can read it. Look through it before you pass it on."
+    "It holds the program's kernel code and the data in its buffers and images, which may be yours. "
+    "Only you can read it. Look through it before you pass it on."
 )
 _SHOWN = 10
 
