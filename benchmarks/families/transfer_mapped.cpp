@@ -1,5 +1,6 @@
 // Data that moves when a buffer is mapped and unmapped.
 #include "families/transfer.hpp"
+#include "measure/statistics.hpp"
 #include "support/stopwatch.hpp"
 
 namespace clgauge::transfer {
@@ -10,23 +11,28 @@ constexpr cl_mem_flags mappable = CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR;
 // ROCm keeps such a buffer in the host's memory, and NVIDIA in the device's. No query tells which, but only
 // where data moves does a large buffer take longer to map than a small one.
 bool mapping_moves_data(const Device& device) {
-  const auto quickest_map_ns = [&](std::size_t bytes) {
-    const Array<cl_uchar> array(device, bytes, mappable);
-    double quickest_ns = std::numeric_limits<double>::infinity();
-    for (int tries = 0; tries < 8; ++tries) {
-      array.poison();  // so that the device has written it last
-      const Stopwatch mapping;
-      void* mapped = device.queue().enqueueMapBuffer(array.buffer(), CL_TRUE, CL_MAP_READ, 0, bytes);
-      quickest_ns = std::min(quickest_ns, mapping.nanoseconds());
-      device.queue().enqueueUnmapMemObject(array.buffer(), mapped);
-    }
+  const Array<cl_uchar> large(device, std::min<std::uint64_t>(16 << 20, device.info().max_allocation_bytes),
+                              mappable);
+  const Array<cl_uchar> little(device, sizeof(cl_uint), mappable);
+  const auto map_ns = [&](const RawArray& array) {
+    // The device writes both first, so that each map finds the driver's threads in the same state.
+    little.poison();
+    large.poison();
+    const Stopwatch mapping;
+    void* mapped = device.queue().enqueueMapBuffer(array.buffer(), CL_TRUE, CL_MAP_READ, 0, array.bytes());
+    const double nanoseconds = mapping.nanoseconds();
+    device.queue().enqueueUnmapMemObject(array.buffer(), mapped);
     device.queue().finish();
-    return quickest_ns;
+    return nanoseconds;
   };
-  const std::size_t bytes = std::min<std::uint64_t>(16 << 20, device.info().max_allocation_bytes);
-  constexpr double bytes_per_ns_of_no_link = 1000;
-  return quickest_map_ns(bytes) >
-         2 * quickest_map_ns(sizeof(cl_uint)) + static_cast<double>(bytes) / bytes_per_ns_of_no_link;
+  std::vector<double> large_ns, little_ns;
+  for (int tries = 0; tries < 9; ++tries) {
+    large_ns.push_back(map_ns(large));
+    little_ns.push_back(map_ns(little));
+  }
+  constexpr double bytes_per_ns_beyond_any_link = 1000;
+  return std::ranges::min(large_ns) >
+         2 * median(little_ns) + static_cast<double>(large.bytes()) / bytes_per_ns_beyond_any_link;
 }
 
 // Every trial maps a buffer, copies through the mapping and unmaps it. One of those steps is timed, and an
