@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from clgauge.results.reading import MAX_FILE_BYTES, read_process, read_results
+from clgauge.results.reading import MAX_ENTRIES, MAX_FILE_BYTES, MAX_ROWS, read_process, read_results
 from in_process import command
 from programs import REPOSITORY
 from synthetic import entry, failed, skipped, write_file
@@ -144,6 +144,18 @@ def test_a_file_past_the_limit_is_refused(tmp_path):
     with (tmp_path / "big.json").open("wb") as file:
         file.truncate(100 * MAX_FILE_BYTES)
     assert "big.json: larger than the limit of 64 MiB" in command("export", tmp_path).refusal
+
+
+def test_too_many_rows_are_refused_in_one_file_and_in_several(tmp_path):
+    write_file(tmp_path / "one/a.json", [{}] * (MAX_ENTRIES + 1))
+    assert "past the limit of 250,000 for one file" in command("export", tmp_path / "one").refusal
+    for name in "ab":
+        rows = [{"name": f"{name}{i}", "real_time": 1} for i in range(MAX_ROWS // 2 + 1)]
+        write_file(tmp_path / f"two/{name}.json", rows)
+    assert (
+        "b.json: it brings the results past the limit of 20,000"
+        in command("export", tmp_path / "two").refusal
+    )
 
 
 def test_absent_results_are_refused(tmp_path):

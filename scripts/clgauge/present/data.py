@@ -37,10 +37,10 @@ def print_csv(columns: Sequence[str], records: Iterable[Record], remarks: Iterab
     for remark in remarks:
         print(printable(remark), file=sys.stderr)
     writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerow(columns)
+    writer.writerow(map(spreadsheet, columns))
     for record in records:
         low, high = record.get("interval") or (None, None)
-        cells = map({**record, "low": low, "high": high}.get, columns)
+        cells = map({"low": low, "high": high, **record}.get, columns)
         writer.writerow(spreadsheet(cell) if isinstance(cell, str) else cell for cell in cells)
 
 

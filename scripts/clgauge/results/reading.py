@@ -27,6 +27,8 @@ __all__ = [
 ]
 
 MAX_FILE_BYTES = 64 * 2**20
+MAX_ENTRIES = 250_000  # in one file, where each repetition of a row is one
+MAX_ROWS = 20_000  # of different names, in all files
 # Before 1.5, Google Benchmark wrote these as the C library spells them, and a Windows path as it is.
 _C_SPECIAL_FLOAT = re.compile(r'(?<=": )-?(?:nan|inf)\b')
 _EXECUTABLE = re.compile(r'"executable": "[^"]*')
@@ -35,8 +37,14 @@ _EXECUTABLE = re.compile(r'"executable": "[^"]*')
 def read_results(*paths: Path, fields: bool = True) -> list[Process]:
     """Every result in these files and folders. `fields=False` leaves out `Row.fields`, to save memory."""
     files = {file.resolve(): file for path in paths for file in _result_files(path)}
+    processes, names = [], set[str]()
     with _without_collector():
-        return [read_process(file, fields=fields) for file in files.values()]
+        for file in files.values():
+            processes.append(read_process(file, fields=fields))
+            names.update(processes[-1].rows)
+            if len(names) > MAX_ROWS:
+                raise _refusal(file, f"it brings the results past the limit of {MAX_ROWS:,} different rows")
+    return processes
 
 
 def read_process(path: Path, *, fields: bool = True) -> Process:
@@ -109,6 +117,10 @@ def _parse(path: Path) -> dict[str, Any]:
         raise ValueError(_json_fault(error)) from error
     if not isinstance(document, dict) or not isinstance(document.get("benchmarks"), list):
         raise ValueError('not Google Benchmark JSON: it has no "benchmarks" array')
+    if (entries := len(document["benchmarks"])) > MAX_ENTRIES:
+        raise ValueError(
+            f"it has {entries:,} rows and repetitions, past the limit of {MAX_ENTRIES:,} for one file"
+        )
     return document
 
 

@@ -11,7 +11,8 @@ from clgauge.results.setups import Setup, by_model, by_setup
 
 def two_setups(old: Sequence[Process], new: Sequence[Process], across_devices: bool) -> tuple[Setup, Setup]:
     """One driver a side, on one model of device, with rows in common."""
-    before, after = _only_setup(old, "old"), _only_setup(new, "new")
+    remedy = "name a folder of one, or use clgauge history"
+    before, after = only_setup(old, "the old results", remedy), only_setup(new, "the new results", remedy)
     if before.device and after.device and len(by_model([*old, *new])) > 1 and not across_devices:
         raise InputError(
             f"these are different devices, {before.device} and {after.device}; "
@@ -38,7 +39,7 @@ def _require_common_rows(old: set[str], new: set[str]) -> None:
         )
 
 
-def _only_setup(processes: Sequence[Process], side: str) -> Setup:
+def only_setup(processes: Sequence[Process], subject: str, remedy: str) -> Setup:
     setups = by_setup(processes)
     if len(setups) == 1:
         return setups[0]
@@ -46,7 +47,4 @@ def _only_setup(processes: Sequence[Process], side: str) -> Setup:
     drivers = {setup.label or "unknown" for setup in setups}
     mix = f"devices ({listed(devices)})" if len(devices) > 1 else f"drivers ({listed(drivers)})"
     first, second = (setup.processes[0].path for setup in setups[:2])
-    raise InputError(
-        f"the {side} results mix {mix}, as in {first} and {second}; "
-        "name a folder of one, or use clgauge history"
-    )
+    raise InputError(f"{subject} mix {mix}, as in {first} and {second}; {remedy}")
