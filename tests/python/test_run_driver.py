@@ -5,6 +5,7 @@ CLGAUGE_TEST_PREFIXES may list conda prefixes with drivers, separated as in PATH
 
 import json
 import os
+import platform
 import shutil
 from pathlib import Path
 
@@ -129,3 +130,13 @@ def test_an_icd_file_that_names_no_one_library_is_refused(tmp_path, data):
     (tmp_path / "x.icd").write_bytes(data)
     with pytest.raises(InputError, match="one line of UTF-8"):
         find_driver(f"{tmp_path}/x.icd")
+
+
+@pytest.mark.parametrize("named", ["libmine.so", "/usr/lib/{}-linux-gnu/libmine.so"])
+def test_an_unpacked_debian_package_is_a_prefix(clgauge, tmp_path, loader, prefix, named):
+    folder = prefix / f"usr/lib/{platform.machine()}-linux-gnu"
+    folder.parent.mkdir(parents=True)
+    (prefix / "lib").rename(folder)
+    (prefix / "etc/OpenCL/vendors/mine.icd").write_text(named.format(platform.machine()))
+
+    assert recorded(clgauge, tmp_path / "out", prefix, loader).text("opencl.driver_library") == "libmine.so"

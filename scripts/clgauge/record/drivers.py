@@ -1,6 +1,7 @@
 """From the user's name for a driver to the environment in which the ICD loader loads that driver alone."""
 
 import os
+import platform
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -35,7 +36,7 @@ class Driver:
             folder = self.path / VENDORS if self.is_prefix else self.path
             environment = {"OCL_ICD_VENDORS": f"{folder}/", "OCL_ICD_FILENAMES": ""}
         # A driver in a prefix may need that prefix's C++ library, which is newer than the system's.
-        folders = [str(prefix / "lib") for prefix in self._prefixes()]
+        folders = [str(folder) for prefix in self._prefixes() for folder in _library_folders(prefix)]
         if folders:
             search_path = filter(None, [*folders, inherited.get("LD_LIBRARY_PATH")])
             environment["LD_LIBRARY_PATH"] = os.pathsep.join(search_path)
@@ -55,6 +56,19 @@ class Driver:
         return list(dict.fromkeys(folder for folder in below_root if (folder / VENDORS).is_dir()))
 
 
+def _library_folders(prefix: Path) -> list[Path]:
+    """`lib`, and where an unpacked Debian or RPM package, or a build that imitates one, has its libraries."""
+    names = ("lib", "lib64", f"lib/{platform.machine()}-linux-gnu")
+    found = (prefix / top / name for top in ("", "usr") for name in names)
+    return list(dict.fromkeys([prefix / "lib", *filter(Path.is_dir, found)]))
+
+
+def _within(prefix: Path, library: str) -> str:
+    """An unpacked package's .icd file may name its library by the path that it would have if installed."""
+    moved = prefix / library.lstrip("/")
+    return str(moved) if library.startswith("/") and moved.is_file() else library
+
+
 def find_driver(name: str) -> Driver | None:
     """`name` is an .icd file, a folder of them, a library or a prefix. The system's needs no `Driver`."""
     if name == SYSTEM:
@@ -70,7 +84,8 @@ def find_driver(name: str) -> Driver | None:
     files = sorted((path / VENDORS if is_prefix else path).glob("*.icd"))
     if not files:
         raise InputError(f"{name}: no .icd file in this folder or in its {VENDORS}")
-    return Driver(path, [library_named_in(file) for file in files], is_prefix)
+    libraries = [library_named_in(file) for file in files]
+    return Driver(path, [_within(path, each) if is_prefix else each for each in libraries], is_prefix)
 
 
 def system_libraries(environment: Mapping[str, str]) -> list[str]:
