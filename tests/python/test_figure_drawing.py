@@ -2,6 +2,7 @@
 
 import math
 import re
+from dataclasses import replace
 from itertools import combinations
 from xml.etree import ElementTree
 
@@ -90,6 +91,34 @@ def test_control_characters_are_shown_as_escapes(tmp_path):
     assert r"a\x1b[2J\u202e\ud800" in texts_in(chart)
 
 
+def test_a_lone_surrogate_in_a_unit_is_shown_as_an_escape(tmp_path):
+    (chart,) = charts_of(
+        write_run(tmp_path, {"a": entry("a", 5, items_per_second=5, item_unit="\ud800")})
+    ).values()
+    assert r"5 \ud800/s" in texts_in(chart)
+
+
+def test_an_interval_that_runs_off_the_axis_ends_in_arrows(tmp_path):
+    rows = {"a/steady/wall": 1e6, "a/wild/wall": 1e6}
+    chart = charts_of(*write_drivers(tmp_path, rows, rows))["ratios"]
+    assert "runs off the axis" not in texts_in(chart)
+
+    wild = replace(chart.rows["a/wild/wall"], interval=(0.01, 100))
+    chart = replace(chart, rows=chart.rows | {wild.name: wild})
+    (axes,) = chart.draw().axes
+    arrows = {line.get_marker(): line.get_xdata()[0] for line in axes.lines}
+    assert (arrows["<"], arrows[">"]) == axes.get_xlim()
+    assert "runs off the axis" in texts_in(chart)
+
+
+def test_a_history_has_the_time_of_one_load_and_none_of_a_check(tmp_path):
+    load = entry("a/latency/device", 1e6, items_per_second=1e9 / 176, item_unit="load")
+    rows = by_name(load, entry("a/check/wall", 5, check_only=True))
+    charts = charts_of(*write_drivers(tmp_path, rows, rows, by_name(load), noise=0))
+    assert "176 ns/load → 176 ns/load" in texts_in(charts["a-history"])
+    assert not any("check" in text for chart in charts.values() for text in texts_in(chart))
+
+
 def test_the_same_results_give_the_same_bytes(tmp_path):
     (chart,) = charts_of(write_run(tmp_path, {"a": 5})).values()
     assert render(chart, "svg") == render(chart, "svg")
@@ -104,7 +133,7 @@ counters = st.fixed_dictionaries(
     optional={
         "bytes_per_second": extremes,
         "items_per_second": extremes,
-        "item_unit": st.sampled_from(["FLOP", "load", 7]),
+        "item_unit": st.sampled_from(["FLOP", "load", 7, "\ud800"]),
         "limit": st.just("memory"),
         "skipped": st.booleans(),
     },

@@ -15,7 +15,7 @@ from clgauge.present.report import page as page_module
 from clgauge.present.study import read_study
 from programs import BUILD, execute, faulty
 from synthetic import entry, failed, skipped, write_run
-from synthetic_suite import by_name, count, moving, write_drivers
+from synthetic_suite import by_name, computing, count, moving, write_drivers
 
 pytestmark = pytest.mark.skipif(
     not shutil.which("chromedriver") and not os.environ.get("CI"), reason="needs chromium and chromium-driver"
@@ -179,6 +179,35 @@ def test_one_run_shows_failures_skips_and_cached_rates(report, tmp_path):
     assert page.column("Time")[:2] == ["", ""]
     assert page.column("Of peak") == ["", "", "97%", ""]
     assert page.column("Notes") == ["wrong answer", "no fp64", "", "warm: may fit in cache"]
+
+
+def test_one_good_run_opens_with_its_headline_figures_and_has_no_empty_section(report, tmp_path):
+    def mark(place, label):
+        return {"headline": {"section": "Speed", "label": label, "place": place}}
+
+    rows = by_name(
+        computing("a/latency/device", 1e9 / 176, "load", **mark(2, "4 MiB")),
+        moving("a/read/device", 2**30, **mark(1, "read")),
+        entry("a/right/wall", 5e6, check_only=True, items_per_second=5.0, share_of_peak=0.5),
+    )
+    page = report(write_run(tmp_path / "run", rows, noise=0))
+    assert page.each("section", "e.id") == ["summary", "verdict", "machine", "figures", "rows"]
+    assert page.each("#summary td") == ["read", "4 TB/s", "4 MiB", "176 ns per load"]
+    assert all(page.each("a", "!!document.getElementById(e.hash.slice(1))"))
+    assert page.each(".rows tr:last-child td") == [
+        "a/right/wall",
+        "ok",
+        "",
+        "",
+        "5",
+        "",
+        "",
+        "checked, and not timed",
+    ]
+
+    failing = report(write_run(tmp_path / "failing", {"a": failed("a/read/device") | mark(1, "read")}))
+    assert failing.each("section", "e.id")[:3] == ["verdict", "summary", "worse"]
+    assert failing.each("#summary td") == ["read", "failed"]
 
 
 def test_a_history_tells_what_is_still_worse_from_what_recovered(report, tmp_path):

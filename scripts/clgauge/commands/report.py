@@ -29,18 +29,22 @@ def report(
     only: FilterOption = None,
     policy: PolicyOption = None,
     across_devices: AcrossDevicesOption = False,
+    anonymous: Annotated[
+        bool, typer.Option("--anonymous", help="Leave out host names, device ids and paths.")
+    ] = False,
 ) -> None:
     """Write one page that works offline, on one run, old against new, or a history.
 
     \b
     Examples:
       clgauge report before after -o report.html
+      clgauge report after --anonymous -o device.html
       clgauge report results -o history.html
     """
     from clgauge.present.report.page import render_page
     from clgauge.present.study import read_study
 
-    study = read_study(results, Gate(threshold / 100, tolerance, only, policy), across_devices)
+    study = read_study(results, Gate(threshold / 100, tolerance, only, policy), across_devices, anonymous)
     refuse_to_overwrite(out, study.inputs)
     write_whole(out, render_page(study).encode())
     print(out)

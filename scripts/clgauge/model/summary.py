@@ -56,6 +56,10 @@ class RowSummary:
         return any(row.unstable for row in self.rows)
 
     @property
+    def mostly_unstable(self) -> bool:
+        return 2 * sum(row.unstable for row in self.rows) > len(self.rows)
+
+    @property
     def check_only(self) -> bool:
         return any(row.check_only for row in self.rows)
 

@@ -10,6 +10,7 @@ from clgauge.model.comparison import Comparison, compare
 from clgauge.model.gate import Gate
 from clgauge.model.history import DeviceHistory, history
 from clgauge.present.explanations import policy_notes
+from clgauge.results.anonymous import anonymize
 from clgauge.results.differences import mixed_settings
 from clgauge.results.reading import (
     Process,
@@ -34,13 +35,15 @@ class Study:
     notes: list[str] = field(default_factory=list)
 
 
-def read_study(paths: Sequence[Path], gate: Gate, across_devices: bool) -> Study:
+def read_study(paths: Sequence[Path], gate: Gate, across_devices: bool, anonymous: bool = False) -> Study:
     # A folder may hold a long history, of which only the latest drivers need their counters.
-    found = {path.resolve(): read_results(path, fields=not path.is_dir()) for path in paths}
+    found = {path.resolve(): read_results(path, fields=anonymous or not path.is_dir()) for path in paths}
     processes = list({each.path.resolve(): each for part in found.values() for each in part}.values())
     if not any(process.rows for process in processes):
         raise InputError(f"{', '.join(map(str, paths[:3]))}: the results hold no rows")
     study = Study([], [process.path for process in processes])
+    if anonymous:
+        anonymize(process for part in found.values() for process in part)
     chosen = set(gate.chosen({*row_names(processes), *selected_names(processes)}))
     if sides := _sides(list(found.values()), processes):
         try:

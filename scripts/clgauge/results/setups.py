@@ -13,7 +13,7 @@ Item = TypeVar("Item")
 Key = TypeVar("Key", bound=Hashable)
 
 _COMMIT = re.compile(r"\b(?:g|(?=\d*[a-f]))[0-9a-f]{7,40}\b")
-_PCI_ADDRESS = re.compile(r"[0-9a-f]{4}:[0-9a-f]{2}:[0-9a-f]{2}\.[0-7]")
+PCI_ADDRESS = re.compile(r"[0-9a-f]{4}:[0-9a-f]{2}:[0-9a-f]{2}\.[0-7]")
 _NO_ID = "00000000-0000-0000-0000-000000000000"  # as Rusticl gave it to clgauge 0.1.0
 _INSTRUCTION_SET = re.compile(r"gfx[0-9]")  # ROCm's name for several cards
 _AMD_BUILD = re.compile(r"[0-9]{4}\.[0-9]+ \(|3[0-9]{3}(\.[0-9]+)?$")  # such as 3590.0 (HSA1.1,LC)
@@ -131,7 +131,7 @@ def by_model(processes: Sequence[Process]) -> list[tuple[str, list[Process]]]:
         name, (host, device_id) = _full_name(process), machine(process)
         # A PCI address means something on its own host only; a processor's model does everywhere.
         scope = "" if process.text("opencl.device_type") == "cpu" else host
-        if _PCI_ADDRESS.fullmatch(device_id):  # A slot outlasts its card.
+        if PCI_ADDRESS.fullmatch(device_id):  # A slot outlasts its card.
             scope += f" {process.text('opencl.compute_units')}"
         return list(filter(None, [name and f"name {name}", device_id and f"id {scope} {device_id}"])) or [""]
 

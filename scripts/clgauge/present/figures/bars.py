@@ -81,7 +81,7 @@ class BarChart(Chart):
         axes.barh(y, value.typical - start, thickness, start, fc=fill, ec=colour, hatch=hatch, linewidth=0.6)
         if value.low < value.high:
             axes.plot([value.low, value.high], [y, y], color=INK, linewidth=1.2)
-        if value.typical > end:
+        if value.high > end:
             axes.plot(end, y, **_OFF_SCALE, clip_on=False, zorder=3)
 
     def _legend(self) -> Legend:
@@ -93,7 +93,7 @@ class BarChart(Chart):
             legend[RANGE] = key(INK, linestyle="-", linewidth=1.2)
         if any(bar.in_cache for bar in self.bars):
             legend[IN_CACHE] = swatch("white", edgecolor=GREY, hatch=_HATCH)
-        if any(bar.value and bar.value.typical > self.scale.limits[1] for bar in self.bars):
+        if any(bar.value and bar.value.high > self.scale.limits[1] for bar in self.bars):
             legend["off the scale"] = Line2D([], [], **_OFF_SCALE)
         return legend
 

@@ -13,7 +13,6 @@ from clgauge.present.figures.series import find_series, in_order
 from clgauge.present.figures.sweeps import sweep_charts
 from clgauge.present.figures.timelines import timeline_charts
 from clgauge.present.study import MOST_DRIVERS, Study, Subject, setups_of, title_of
-from clgauge.results.reading import row_names
 from clgauge.results.setups import Setup, grouped, machine
 from clgauge.safe_text import file_name
 from clgauge.units import counted
@@ -45,7 +44,7 @@ def _change_charts(subject: Subject, among_platforms: bool) -> Iterator[Chart]:
 
 
 def _measurement_charts(device: Device) -> list[Chart]:
-    names = row_names(process for source in device.sources for process in source.processes)
+    names = list(dict.fromkeys(name for source in device.sources for name in source.rows))
     all_series = find_series(names, most_variants=len(COLOURS))
     alone = set(names).difference(*(series.points for series in all_series))
     return [*sweep_charts(device, all_series), *bar_charts(device, in_order(alone))]

@@ -9,11 +9,13 @@ from typing import NamedTuple
 from clgauge.model.summary import RowSummary, summarize
 from clgauge.results.names import variant
 from clgauge.results.reading import Process
+from clgauge.safe_text import printable
 from clgauge.units import format_rate, format_time
 
 IN_CACHE = "warm: may fit in cache, so not memory bandwidth"
 RANGE = "range over processes"
 _PEAK_UNITS = ("B", "FLOP", "op")  # so a chart in other units, such as pi's terms, shows no peak
+_LONGEST_UNIT = 24
 _SMALLEST, _LARGEST = 1e-30, 1e30  # no real rate is outside these, and a log axis needs room on both sides
 
 
@@ -45,7 +47,7 @@ class Measure:
         return self.format(value) + (f" per {self.per}" if self.per else "")
 
     def of(self, row: RowSummary) -> Range | None:
-        if row.status != "ok":
+        if row.status != "ok" or row.check_only:
             return None
         times = Range(row.time_ns, row.low_ns, row.high_ns)
         if not self.counter:
@@ -74,10 +76,10 @@ FLOP_RATE = item_rate("FLOP")
 
 
 def rate_of(row: RowSummary) -> Measure | None:
-    """What the row is about, if that is more than its time."""
-    unit = row.text("item_unit") or "item"
-    items = time_per(unit) if unit in ("load", "launch") else item_rate(unit)
-    choices = (items, BANDWIDTH) if items in (LATENCY, FLOP_RATE) else (BANDWIDTH, items)
+    """What the row is about, if that is more than its time. `bench` chooses alike for its table."""
+    unit = printable(row.text("item_unit"))[:_LONGEST_UNIT]  # It ends up in tick labels.
+    items = time_per(unit) if unit in ("load", "launch") else item_rate(unit or "item")
+    choices = (items, BANDWIDTH) if unit else (BANDWIDTH, items)
     return next((measure for measure in choices if measure.of(row)), None)
 
 

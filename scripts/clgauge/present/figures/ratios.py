@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
@@ -31,6 +32,16 @@ class RatioChart(Chart):
     rows: dict[str, RowComparison]  # by label
     threshold: float
 
+    @cached_property
+    def _scale(self) -> Scale:
+        return _ratio_scale(list(self.rows.values()), self.threshold)
+
+    def arrows(self, row: RowComparison) -> list[tuple[float, str]]:
+        """The place and the marker of each end of the row's interval that runs off the axis."""
+        left, right = self._scale.limits
+        low, high = row.interval or (1, 1)
+        return [(left, "<")] * (low < left) + [(right, ">")] * (high > right)
+
     def draw(self) -> Figure:
         rows = list(self.rows.values())
         listing = Listing(
@@ -42,7 +53,7 @@ class RatioChart(Chart):
             "new time against old; right is slower",
         )
         axes = listing.axes
-        _scale(rows, self.threshold).thinned(listing.width, keep=1).apply(axes, "x")
+        self._scale.thinned(listing.width, keep=1).apply(axes, "x")
         axes.axvspan(1 / (1 + self.threshold), 1 + self.threshold, color=FAINT, linewidth=0, zorder=0.2)
         axes.axvline(1, color=GREY, linewidth=0.8)
         for y, row in enumerate(rows):
@@ -52,6 +63,8 @@ class RatioChart(Chart):
                 continue
             if row.interval:
                 axes.plot(row.interval, [y, y], color=colour)
+            for edge, arrow in self.arrows(row):
+                axes.plot(edge, y, color=colour, marker=arrow, clip_on=False, zorder=3)
             axes.plot(row.ratio, y, color=colour, marker=marker)
             listing.remark(y, _remark(row), INK if row.verdict in _QUIET_VERDICTS else colour)
         return listing.figure
@@ -63,6 +76,8 @@ class RatioChart(Chart):
         }
         if any(row.interval for row in self.rows.values()):
             legend["interval"] = key(GREY, linestyle="-")
+        if any(map(self.arrows, self.rows.values())):
+            legend["runs off the axis"] = key(GREY, ">")
         return legend | {f"within {100 * self.threshold:g}%": swatch(FAINT)}
 
 
@@ -77,7 +92,7 @@ def _remark(row: RowComparison) -> str:
     return f"{format_change(row.ratio)} {row.verdict}{' (control)' * row.control}"
 
 
-def _scale(rows: Sequence[RowComparison], threshold: float) -> Scale:
+def _ratio_scale(rows: Sequence[RowComparison], threshold: float) -> Scale:
     margin = 1.03 + threshold
     ratios = [1 / margin, margin, *(row.ratio for row in rows if row.ratio is not None)]
     ends = [end for row in rows for end in row.interval or ()]

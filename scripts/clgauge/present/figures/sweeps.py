@@ -39,6 +39,11 @@ def sweep_charts(device: Device, all_series: Sequence[Series]) -> Iterator[LineC
                 yield _sweep(device, stem, part, measure)
 
 
+def _is_over_working_set(series: Series) -> bool:
+    """Such rows do the same work at every size."""
+    return (series.family, series.axis) == ("memory", "bytes") and bool(series.clock)
+
+
 def _by_measure(device: Device, group: list[Series]) -> dict[Measure, list[Series]]:
     """Each series' rate; and its time, if it has no rate or the axis is a size."""
     rates = {
@@ -58,7 +63,8 @@ def _by_measure(device: Device, group: list[Series]) -> dict[Measure, list[Serie
     measures: dict[Measure, list[Series]] = {}
     for series in sorted(group, key=colour_order):
         rate = rate_for(series)
-        for measure in dict.fromkeys((TIME, rate) if series.is_over_size and rate != LATENCY else (rate,)):
+        shows_time = series.is_over_size and rate != LATENCY and not _is_over_working_set(series)
+        for measure in dict.fromkeys((TIME, rate) if shows_time else (rate,)):
             measures.setdefault(measure, []).append(series)
     return measures
 
@@ -86,9 +92,10 @@ def _sweep(device: Device, stem: str, group: list[Series], measure: Measure) -> 
         Roof(peak.text, [(end, peak.rate) for end in x.limits]) for peak in device.peaks(places, measure)
     ]
     subject = f"{first.family} {stem}".strip()
-    axis = "working set" if measure == LATENCY else "size" if first.axis == "n" else first.axis
+    over_working_set = measure == LATENCY or _is_over_working_set(first)
+    axis = "working set" if over_working_set else "size" if first.axis == "n" else first.axis
     title = f"{subject}: {measure.name} by {axis}"
-    x_label = axis if measure == LATENCY else _AXIS_LABELS.get(first.axis, first.axis)
+    x_label = axis if over_working_set else _AXIS_LABELS.get(first.axis, first.axis)
     return _chart(device, title, group, places, measure, x, x_label, roofs)
 
 

@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from clgauge.model.history import Change, DeviceHistory
+from clgauge.model.summary import RowSummary
 from clgauge.present.figures.canvas import (
     CHANGES,
     GREY,
@@ -24,7 +25,7 @@ from clgauge.present.figures.canvas import (
     text_width,
 )
 from clgauge.present.figures.listing import Listing, by_family, pages
-from clgauge.present.figures.measures import RANGE, TIME, Range, Source
+from clgauge.present.figures.measures import RANGE, TIME, Range, Source, rate_of
 from clgauge.present.figures.series import in_order, shape
 from clgauge.present.figures.ticks import Scale, value_scale
 from clgauge.results.setups import grouped
@@ -44,6 +45,10 @@ class Track:
     times: list[Range | None]
     problems: dict[int, str]  # where it failed or was skipped
     changes: list[tuple[int, Change]]
+    per: str = ""  # if the times are for one item, such as a load
+
+    def format(self, time_ns: float) -> str:
+        return format_time(time_ns) + (f"/{self.per}" if self.per else "")
 
     @property
     def values(self) -> list[float]:
@@ -111,7 +116,7 @@ class CloseUp(Timeline):
 
     def draw(self) -> Figure:
         (track,) = self.tracks.values()
-        y = value_scale(track.values, format_time)
+        y = value_scale(track.values, track.format)
         left = MARGIN + max(map(text_width, y.labels), default=0) + 0.1
         width = WIDTH - 0.4 - left
         notes = [f"Changes: {', '.join(described(change) for _, change in track.changes)}"]
@@ -139,12 +144,21 @@ def described(change: Change) -> str:
 def _remarks(track: Track) -> tuple[str, str]:
     """The first and the last time, and the latest change."""
     states = [
-        format_time(time.typical) if time else track.problems[at]
+        track.format(time.typical) if time else track.problems[at]
         for at, time in enumerate(track.times)
         if time or at in track.problems
     ]
     latest = described(track.changes[-1][1]) if track.changes else ""
     return " → ".join(states[:1] + states[1:][-1:]), latest
+
+
+def _to_time_per_item(track: Track, newest: RowSummary) -> None:
+    """Only the newest drivers' counters are read, and a row does the same work under all."""
+    measure = rate_of(newest)
+    if measure and measure.per and (each := measure.of(newest)):
+        share = each.typical / newest.time_ns
+        track.per = measure.per
+        track.times = [time and Range(*(share * value for value in time)) for time in track.times]
 
 
 def _tracks(history: DeviceHistory) -> dict[str, Track]:
@@ -157,8 +171,11 @@ def _tracks(history: DeviceHistory) -> dict[str, Track]:
             tracks[name].times[at] = TIME.of(row)
             if row.status != "ok":
                 tracks[name].problems[at] = row.status
+    for name, row in Source("", history.setups[-1].processes).rows.items():
+        _to_time_per_item(tracks[name], row)
     for change in sorted(history.changes, key=lambda change: places[change.version]):
-        tracks[change.name].changes.append((places[change.version], change))
+        if change.name in tracks:  # which a row that is only checked is not
+            tracks[change.name].changes.append((places[change.version], change))
     return tracks
 
 

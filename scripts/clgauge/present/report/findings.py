@@ -52,11 +52,20 @@ class Findings:
     notes: Sequence[str]
     advice: Sequence[Advice] = ()
     worse: list[Problem]
-    nothing_worse: str = "Nothing."
+    nothing_worse: str = ""
     asides: dict[str, list[Problem]] = field(default_factory=dict)  # what sets no verdict, by heading
     differences: Sequence[Difference] = ()
-    nothing_else: str = "Nothing that the results record."
+    compares: bool = True
     record: list[list[str]] = field(default_factory=list)  # a table, with its header first
+
+    @property
+    def has_trouble(self) -> bool:
+        """Or could have had: that nothing got worse is news too."""
+        return self.compares or bool(self.worse) or any(self.asides.values())
+
+    @property
+    def has_record(self) -> bool:
+        return self.compares or len(self.record) > 1
 
 
 def findings(subject: Subject) -> Findings:
@@ -117,9 +126,8 @@ def _of_run(setup: Setup) -> Findings:
             "To judge a change of speed, give clgauge report an older run too."
         ],
         worse=failures + missing,
-        nothing_worse="No row failed, and there is no older run to compare times with.",
         asides={"Skipped": skipped, "Unstable": unstable},
-        nothing_else="There is no older run to compare with.",
+        compares=False,
     )
 
 

@@ -12,9 +12,10 @@ from clgauge.model.verdicts import WORST_EXIT_FIRST
 from clgauge.present.figures.canvas import CHANGES, render_all
 from clgauge.present.figures.choose import choose_charts
 from clgauge.present.report.findings import findings
+from clgauge.present.report.headlines import headlines
 from clgauge.present.report.tables import table
 from clgauge.present.study import Study
-from clgauge.results.setups import grouped
+from clgauge.results.setups import Setup, grouped
 from clgauge.safe_text import printable
 
 MOST_FIGURES = 64
@@ -39,6 +40,9 @@ def render_page(study: Study) -> str:
         findings=sorted(
             map(findings, study.subjects), key=lambda found: WORST_EXIT_FIRST.index(found.exit_code)
         ),
+        summaries=[
+            found for each in study.subjects if isinstance(each, Setup) and (found := headlines(each))
+        ],
         sections=grouped(figures, lambda figure: figure[0].section),
         figures_left_out=len(charts) - len(shown),
         tables=list(map(table, study.subjects)),

@@ -72,18 +72,19 @@ def _row(name: str, state: str, numbers: list[Cell], note: str, row: RowSummary 
     rate = _cell(value.typical, measure.describe) if measure and (value := measure.of(row)) else Cell()
     flags = {
         "warm: may fit in cache": measure == BANDWIDTH and in_cache(row),
+        "checked, and not timed": row.check_only and "not timed" not in note,
         "cold cache": row.text("cache") == "cold",
         "unstable": row.unstable and "settled" not in note,
         f"times scaled up from {row.number('portion') or 1:.2%} of the work": bool(row.number("portion")),
         "output unchecked": row.text("unchecked") == "true",
     }
     note = "; ".join(filter(None, [note, *(text for text, applies in flags.items() if applies)]))
-    share = _cell(row.number("share_of_peak"), "{:.0%}".format)
+    share = _cell(None if row.check_only else row.number("share_of_peak"), "{:.0%}".format)
     return TableRow(name, state, [*numbers, rate, share], note, row.text("description"))
 
 
 def _of_run(row: RowSummary) -> TableRow:
-    spread = row.spread if row.status == "ok" and len(row.times_ns) > 1 else None
+    spread = row.spread if TIME.of(row) and len(row.times_ns) > 1 else None
     numbers = [_time(row), _cell(spread, "{:.1%}".format), _cell(len(row.rows), str)]
     return _row(row.name, row.status, numbers, "", row)
 
