@@ -40,6 +40,7 @@ add_library(families OBJECT
   benchmarks/families/transfer_peer.cpp
   benchmarks/families/memory_stream.cpp
   benchmarks/families/memory_access.cpp
+  benchmarks/families/memory_cache.cpp
   benchmarks/families/memory_latency.cpp
   benchmarks/families/compute.cpp
   benchmarks/families/compute_tensor.cpp
@@ -67,7 +68,7 @@ target_precompile_headers(program REUSE_FROM engine)
 
 # Nothing in these is timed, and optimising their libraries would double the build's time.
 set(untimed_sources ${program_sources})
-list(FILTER untimed_sources INCLUDE REGEX "/(library|options|progress|record|selection|suite|table)\\.cpp$")
+list(FILTER untimed_sources INCLUDE REGEX "/(headlines|library|options|progress|record|selection|suite|summary|table)\\.cpp$")
 set_source_files_properties(${untimed_sources} PROPERTIES SKIP_PRECOMPILE_HEADERS ON
                             COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>")
 

@@ -34,6 +34,20 @@ kernel void read_local(global uint* sums, global const uint* data, uint rounds, 
   sums[get_global_id(0)] = lane_sum_uint(partial[0] + 3 * partial[1] + 5 * partial[2] + 7 * partial[3]);
 }
 
+// Each round, a work-group reads one block of four vectors for each of its work-items. Groups start far apart, so
+// that one does not fetch for another.
+kernel void read_cached(global uint* sums, global const uint* data, uint blocks, uint spacing, uint rounds) {
+  VECTOR(uint) partial[4] = {0, 0, 0, 0};
+  for (uint done = 0; done < rounds; ++done) {
+    const uint block = ((uint)get_group_id(0) * spacing + done) & (blocks - 1);
+    global const VECTOR(uint)* first = &VECTOR_AT(uint, data, block * 4 * GROUP_SIZE + ITEM_ID);
+#pragma unroll
+    for (uint k = 0; k < 4; ++k) partial[k] += first[k * GROUP_SIZE];
+  }
+  // Weighted, or a compiler would merge the four chains into one slow one.
+  STORE_GROUP_SUM(uint, sums, lane_sum_uint(partial[0] + 3 * partial[1] + 5 * partial[2] + 7 * partial[3]));
+}
+
 #define BINS 1024
 kernel void increment_global(global uint* bins, TILE_PARAMETERS) { FOR_TILE(i, 1) atomic_inc(&bins[i % BINS]); }
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "frontend/headlines.hpp"
 #include "measure/peaks.hpp"
 #include "support/text.hpp"
 
@@ -46,6 +47,13 @@ void add_measurement(Json& fields, const Row& row, const Measurement& measuremen
   if (!row.variant->limit.empty()) fields["limit"] = row.variant->limit;
 }
 
+void add_meaning(Json& fields, const Row& row) {
+  fields["description"] = row.variant->description;
+  if (const auto headline = headline_of(row))
+    fields["headline"] = {
+        {"section", headline->section}, {"label", headline->label}, {"place", headline->place}};
+}
+
 // Rounded, since a recording holds tens of thousands.
 Json turn_as_array(const Turn& turn) {
   Json numbers = Json::array({std::round(turn.median_ns * 10) / 10});
@@ -65,7 +73,7 @@ Entry entry_of(const Row& row, const Outcome& outcome, const Place& place, const
     fields[has_failed ? "error_occurred" : "skipped"] = true;
     fields[has_failed ? "error_message" : "skip_message"] = without_home(outcome.message);
   }
-  fields["description"] = row.variant->description;
+  add_meaning(fields, row);
   return {fields, Peaks::rate(row, outcome)};
 }
 
@@ -83,7 +91,7 @@ Entry aggregate_entry(const Row& row, const Outcome& first,
                      {"aggregate_name", aggregate.aggregate_name},
                      {"aggregate_unit", is_time ? "time" : "percentage"}});
   add_measurement(fields, row, measurement, is_time ? nanoseconds_in(time_unit) : 1);
-  fields["description"] = row.variant->description;
+  add_meaning(fields, row);
   return {fields};
 }
 

@@ -56,7 +56,8 @@ Exit run(Options options) {
     serve_turns(rows, options, replies);
   } else {
     // A recorder blames a crash on the row that is running, so there no other row may run beside it.
-    const auto peak_rows = options.rows_file.empty() ? expand(families, {}) : std::vector<Row>();
+    const bool adds_peaks = options.rows_file.empty() && !options.summary_only;
+    const auto peak_rows = adds_peaks ? expand(families, {}) : std::vector<Row>();
     if (!run_suite(rows, peak_rows, options)) return wrong_or_failed;
   }
   return all_right;

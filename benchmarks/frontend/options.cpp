@@ -15,11 +15,13 @@ namespace {
 constexpr std::size_t max_sizes = 256;
 constexpr int max_repetitions = 10'000;
 constexpr double max_seconds = 3600;
+constexpr double summary_seconds = 0.005;  // for each row
 
 // The flags of this group go into the record, so that a row can be run again as it was.
 const char* const measurement_group = "Measurement";
 
 const char* const examples = R"(Examples:
+  bench --summary
   bench --benchmark_filter=count
   bench --device=cpu --sizes=1000,64Ki,1e6 --benchmark_filter=vector_add
   bench --benchmark_out=result.json
@@ -109,6 +111,7 @@ void add_choice_flags(CLI::App& app, Options& options) {
 void add_measurement_flags(CLI::App& app, Options& options) {
   Budget& budget = options.budget;
   app.option_defaults()->group(measurement_group);
+  app.add_flag("--summary", options.summary_only, "Only the headline figures, quickly");
   add_text(app, "--sizes", "LIST", "Values of n, such as 1000,64Ki,1e6",
            [&](const std::string& text) { add_sizes(options.sweep.sizes, text); });
   app.add_flag("--full", options.sweep.full, "Sweep all sizes and widths");
@@ -210,6 +213,14 @@ void refuse_conflicts_with_kernels(const Options& options) {
   }
 }
 
+void fit_to_summary(Options& options, const CLI::App& app) {
+  for (const char* flag : {"--sizes", "--cold_cache", "--kernel"}) {
+    if (app.count(flag) != 0) throw UsageError("{} does not apply to --summary", flag);
+  }
+  if (app.count("--benchmark_min_time") == 0)
+    options.budget.seconds = std::min(options.budget.seconds, summary_seconds);
+}
+
 std::vector<std::string> measurement_arguments(const CLI::App& app) {
   std::vector<std::string> arguments;
   for (const CLI::Option* option : app.get_options()) {
@@ -253,6 +264,7 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
   } catch (const CLI::ParseError& error) {
     throw UsageError("{} (see --help)", error.what());
   }
+  if (options.summary_only) fit_to_summary(options, app);
   if (!options.kernels.files.empty()) refuse_conflicts_with_kernels(options);
   options.kernels.is_recorded = options.has_lifeline;
   options.arguments = measurement_arguments(app);

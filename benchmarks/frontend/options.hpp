@@ -22,6 +22,7 @@ struct Options {
   std::string device;
   std::optional<Shape> shape;
   std::string filter = ".";
+  bool summary_only = false;
   Sweep sweep;
   Budget budget;
   int repetitions = 1;
@@ -38,6 +39,12 @@ struct Options {
 
   std::filesystem::path rows_file, progress_file, kernel_cache;
   bool serves_turns = false, has_lifeline = false;
+
+  // A filter that takes everything, or that only excludes, names no row.
+  [[nodiscard]] bool names_rows() const {
+    return !rows_file.empty() ||
+           (!filter.empty() && filter != "." && filter != "all" && !filter.starts_with('-'));
+  }
 };
 
 // Gives nothing once it has answered --help or --version. Throws UsageError.

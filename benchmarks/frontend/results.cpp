@@ -5,6 +5,8 @@
 #include <set>
 
 #include "frontend/documents.hpp"
+#include "frontend/summary.hpp"
+#include "frontend/wording.hpp"
 #include "platform/os.hpp"
 
 namespace clgauge {
@@ -29,7 +31,7 @@ Results::Results(const Options& options, Json context)
       displays_aggregates_only_(options.display_aggregates_only || options.report_aggregates_only) {
   if (!options.out.empty()) file_.emplace(options.out);
   if (options.format == Format::console) {
-    write_now(stdout, heading(context_, console_width()) + console_.header());
+    write_now(stdout, heading(context_, console_width()));
   } else {
     fmt::print(stderr, "{}", heading(context_, default_width));
   }
@@ -49,14 +51,14 @@ void Results::add(const std::vector<Entry>& row, const std::map<std::string, Pea
   }
   if (file_ && file_->is_replaceable())
     file_->write(document(options_.out_format, options_.report_aggregates_only));
-  if (options_.format != Format::console) return;
+  if (options_.format != Format::console || options_.summary_only) return;
   for (const Json& entry : listed(entries_.size() - row.size(), displays_aggregates_only_))
-    write_now(stdout, console_.line(entry));
+    write_now(stdout, console_.lines(entry));
 }
 
 void Results::finish() const {
   write_now(stdout, options_.format == Format::console
-                        ? console_.footer()
+                        ? ending(console_, console_width())
                         : document(options_.format, displays_aggregates_only_));
   if (file_ && !file_->is_replaceable())
     file_->write(document(options_.out_format, options_.report_aggregates_only));
@@ -74,9 +76,17 @@ Json Results::listed(std::size_t first, bool aggregates_only) const {
 std::string Results::whole_table(const Json& entries) const {
   Table table(context_, options_.repetitions > 1, default_width, false);
   table.set_peaks(peaks_);
-  std::string text = heading(context_, default_width) + table.header();
-  for (const Json& entry : entries) text += table.line(entry);
-  return text + table.footer();
+  std::string text = heading(context_, default_width);
+  for (const Json& entry : options_.summary_only ? Json::array() : entries) text += table.lines(entry);
+  return text + ending(table, default_width);
+}
+
+std::string Results::ending(const Table& table, std::size_t width) const {
+  const std::string figures = summary(listed(0, /*aggregates_only=*/true), width);
+  if (options_.summary_only) return figures;
+  const bool is_whole_run = !options_.names_rows() && options_.kernels.files.empty();
+  if (!is_whole_run) return table.footer();
+  return fmt::format("{}\n{}{}", table.footer(), heading(context_, width), figures);
 }
 
 std::string Results::document(Format format, bool aggregates_only) const {

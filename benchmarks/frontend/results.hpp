@@ -23,6 +23,7 @@ class Results {
  private:
   [[nodiscard]] Json listed(std::size_t first, bool aggregates_only) const;
   [[nodiscard]] std::string whole_table(const Json& entries) const;
+  [[nodiscard]] std::string ending(const Table& table, std::size_t width) const;
   [[nodiscard]] std::string document(Format format, bool aggregates_only) const;
 
   const Options& options_;

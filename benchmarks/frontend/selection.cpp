@@ -6,6 +6,7 @@
 #include <fstream>
 #include <set>
 
+#include "frontend/headlines.hpp"
 #include "frontend/library.hpp"
 #include "support/errors.hpp"
 #include "support/json.hpp"
@@ -34,18 +35,18 @@ std::vector<Row> rows_named_in(const std::filesystem::path& file, const std::vec
   return named;
 }
 
-// A filter that takes everything, or that only excludes, names no row.
-bool names_rows(const std::string& filter) {
-  return !filter.empty() && filter != "." && filter != "all" && !filter.starts_with('-');
-}
-
 }  // namespace
 
 std::vector<Row> selected_rows(const std::deque<Family>& families, const Options& options) {
   Sweep sweep = options.sweep;
-  sweep.with_spares =
-      sweep.full || !sweep.sizes.empty() || !options.rows_file.empty() || names_rows(options.filter);
-  const std::vector<Row> all = expand(families, sweep);
+  sweep.with_spares = sweep.full || !sweep.sizes.empty() || options.names_rows();
+  std::vector<Row> all = expand(families, sweep);
+  if (options.summary_only) {
+    std::erase_if(all, [&](const Row& row) {
+      const auto headline = headline_of(row);
+      return !headline || !(headline->is_quick || sweep.with_spares);
+    });
+  }
   return filtered(options.rows_file.empty() ? all : rows_named_in(options.rows_file, all), options);
 }
 

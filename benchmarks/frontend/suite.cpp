@@ -2,11 +2,13 @@
 
 #include <algorithm>
 
+#include "frontend/countdown.hpp"
 #include "frontend/entries.hpp"
 #include "frontend/library.hpp"
 #include "frontend/progress.hpp"
 #include "frontend/record.hpp"
 #include "frontend/results.hpp"
+#include "frontend/scratch.hpp"
 #include "measure/engine.hpp"
 #include "measure/peaks.hpp"
 #include "support/text.hpp"
@@ -21,10 +23,15 @@ struct Bench {
   Engine engine;
   Peaks peaks;
   Progress progress;
+  Countdown countdown;
+  const Options& options;
   bool has_failure = false;
 
   Outcome measure(const Row& row) {
+    countdown.show(row);
     Outcome outcome = engine.measure(row);
+    countdown.hide();
+    if (outcome.status == Outcome::Status::failed) refuse_if_full(options);
     peaks.learn(row, outcome);
     has_failure = has_failure || outcome.status == Outcome::Status::failed;
     return outcome;
@@ -68,6 +75,7 @@ class RowFixture : public benchmark::Fixture {
     for ([[maybe_unused]] const auto once : state) {
       if (!outcomes_.empty() && !outcomes_.back().is_measured()) continue;
       const Outcome& outcome = outcomes_.emplace_back(bench_.measure(row_));
+      bench_.countdown.advance();
       state.counters.insert(outcome.measurement.figures.begin(), outcome.measurement.figures.end());
       if (Peaks::rate(row_, outcome) != 0) bench_.measure_peak_of(row_.variant->limit);
     }
@@ -101,9 +109,11 @@ class RowReporter : public benchmark::BenchmarkReporter {
 
 bool run_suite(const std::vector<Row>& rows, std::vector<Row> peak_rows, const Options& options) {
   const DeviceInfo& device = rows.front().family->device();
+  refuse_if_full(options);
   const double device_warm_up_seconds = 4 * std::min(options.budget.seconds, 0.1);
   Bench bench = {Engine(device, options.budget, device_warm_up_seconds), Peaks(std::move(peak_rows)),
-                 Progress(options.progress_file)};
+                 Progress(options.progress_file),
+                 Countdown(rows.size() * static_cast<std::size_t>(options.repetitions)), options};
   std::map<std::string, RowFixture> fixtures;
   for (const Row& row : rows) fixtures.try_emplace(row.name, row, bench);
 

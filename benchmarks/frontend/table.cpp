@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <boost/algorithm/string.hpp>
-#include <sstream>
 
+#include "frontend/wording.hpp"
 #include "support/text.hpp"
 #include "support/units.hpp"
 
@@ -13,30 +13,9 @@ namespace clgauge {
 namespace {
 
 // With the space before each.
-constexpr std::size_t time_width = 9, rate_width = 13, trials_width = 9, notes_width = 21;
+constexpr std::size_t time_width = 9, rate_width = 15, trials_width = 9, notes_width = 22;
 
-std::string wrapped(const std::string& text, std::size_t width, std::size_t indent = 0) {
-  std::string result;
-  std::istringstream lines(printable(text));
-  for (std::string line; std::getline(lines, line);) {
-    while (!line.empty()) {
-      // A word that is too long for any line stays whole.
-      std::size_t end = line.size() + indent <= width ? line.size() : line.rfind(' ', width - indent);
-      if (end == std::string::npos) end = std::min(line.find(' '), line.size());
-      result += std::string(indent, ' ') + line.substr(0, end) + "\n";
-      line.erase(0, end + 1);
-    }
-  }
-  return result;
-}
-
-std::string rate_of(const Json& entry) {
-  if (entry.value("aggregate_unit", "") == "percentage") return "";
-  if (entry.contains("items_per_second")) {
-    return format_rate(entry["items_per_second"], entry["item_unit"].get<std::string>());
-  }
-  return entry.contains("bytes_per_second") ? format_rate(entry["bytes_per_second"], "B") : "";
-}
+std::string family_of(const std::string& name) { return name.substr(0, name.find('/')); }
 
 std::string time_of(const Json& entry, const char* counter) {
   const double value = entry[counter];
@@ -46,27 +25,22 @@ std::string time_of(const Json& entry, const char* counter) {
 
 }  // namespace
 
-std::string heading(const Json& context, std::size_t width) {
-  const auto key = [&](const char* name) {
-    return context[fmt::format("opencl.{}", name)].get<std::string>();
-  };
-  const std::string type = key("device_type");
-  return wrapped(fmt::format("Device: {} ({})\nDriver: {} {}", key("device_name"),
-                             type == "cpu" ? "a CPU, not a GPU" : boost::to_upper_copy(type),
-                             key("platform_name"), key("driver_version")),
-                 width);
-}
-
 Table::Table(const Json& context, bool has_aggregates, std::size_t width, bool colored)
     : width_(std::max<std::size_t>(width, 40)), rows_(context["clgauge.rows"].size()), colored_(colored) {
-  for (const auto& name : context["clgauge.rows"])
-    name_width_ = std::max(name_width_, name.get<std::string>().size());
-  if (has_aggregates) name_width_ += std::string_view("_stddev").size();
   // Past this, the few longest names push their own figures aside.
-  name_width_ = std::min(name_width_, width_ - time_width - rate_width - std::size("  Notes"));
+  const std::size_t widest = width_ - time_width - rate_width - std::size("  Notes");
+  for (const std::string name : context["clgauge.rows"]) {
+    const std::size_t needed = name.size() + (has_aggregates ? std::string_view("_stddev").size() : 0);
+    std::size_t& name_width = name_widths_[family_of(name)];
+    name_width = std::min(std::max(name_width, needed), widest);
+  }
 }
 
-std::string Table::header() const {
+// Each family has columns of its own, so that another's long names leave room for its notes.
+std::string Table::header_for(const std::string& name) {
+  if (family_of(name) == family_) return "";
+  family_ = family_of(name);
+  name_width_ = name_widths_.at(family_);
   const std::string titles = columns({"Row", "Median", "Best", "Trials", "Rate"}) + "  Notes";
   return fmt::format("\n{}\n{}\n", titles, std::string(std::min(width_, titles.size() + notes_width), '-'));
 }
@@ -80,6 +54,11 @@ std::string Table::columns(const std::vector<std::string>& cells) const {
   if (needed + time_width <= width_) text += fmt::format("{:>{}}", cells[2], time_width);
   if (needed + time_width + trials_width <= width_) text += fmt::format("{:>{}}", cells[3], trials_width);
   return text + fmt::format(" {:>{}}", cells[4], rate_width - 1);
+}
+
+std::string Table::lines(const Json& entry) {
+  const std::string header = header_for(entry["name"]);
+  return header + line(entry);
 }
 
 std::string Table::line(const Json& entry) {
@@ -97,7 +76,7 @@ std::string Table::line(const Json& entry) {
   const std::string figures = columns({name, time_of(entry, "median_ns"), time_of(entry, "min_ns"),
                                        entry["iterations"].dump(), rate_of(entry)});
   const std::size_t room = width_ - std::min(width_, figures.size() + 2);
-  const std::string noted = entry["run_type"] == "aggregate" ? "" : notes(entry, room);
+  const std::string noted = entry["run_type"] == "aggregate" ? "" : notes(entry);
   if (noted.size() > room) return figures + "\n" + wrapped(noted, width_, 4);
   return boost::trim_right_copy(figures + "  " + noted) + "\n";
 }
@@ -110,40 +89,26 @@ std::string Table::problem(const std::string& name, bool failed, const std::stri
                      wrapped(message, width_, 4));
 }
 
-// What qualifies the figures always shows; the answer only where there is room.
-std::string Table::notes(const Json& entry, std::size_t room) {
-  std::vector<std::string> words;
-  if (entry.value("cache", "") == "warm") {
-    words.emplace_back("warm");
-    any_warm_ = true;
-  }
+std::string Table::notes(const Json& entry) {
+  std::vector<std::string> words = qualifiers(entry);
+  qualifiers_.insert(words.begin(), words.end());
+  timer_fault_ = entry.value("timer_fault", timer_fault_);
   if (entry.contains("share_of_peak")) {
-    words.push_back(fmt::format("{:.0f}%", 100 * entry["share_of_peak"].get<double>()));
+    words.insert(words.begin(), fmt::format("{:.0f}%", 100 * entry["share_of_peak"].get<double>()));
     first_shared_peak_.emplace(entry["limit"], peaks_.at(entry["limit"]).rate);
   }
-  if (entry.contains("timer_fault")) {
-    words.emplace_back("wall");
-    timer_fault_ = entry["timer_fault"];
-  }
-  if (entry.contains("portion")) {
-    words.emplace_back("scaled");
-    any_scaled_ = true;
-  }
-  for (const char* flag : {"unstable", "unchecked"}) {
-    if (entry.contains(flag)) words.emplace_back(flag);
-  }
-  const std::string qualifiers = boost::join(words, " ");
   if (entry.contains("count")) words.push_back(fmt::format("count={:.0f}", entry["count"].get<double>()));
   if (entry.contains("error")) words.push_back(fmt::format("error={:.1e}", entry["error"].get<double>()));
-  const std::string all = boost::join(words, " ");
-  return all.size() <= room ? all : qualifiers;
+  return boost::join(words, " ");
 }
 
 std::string Table::footer() const {
   std::string text =
       fmt::format("{} measured, {} skipped, {} failed.", rows_ - skipped_ - failed_, skipped_, failed_);
-  if (any_warm_) text += " Warm data may fit in cache, so its rate is no memory bandwidth.";
-  if (any_scaled_) text += " Rows noted 'scaled' did a portion of their work, to keep each launch short.";
+  if (qualifiers_.contains("warm"))
+    text += " Warm data may fit in cache, so its rate is no memory bandwidth.";
+  if (qualifiers_.contains("scaled"))
+    text += " Rows noted 'scaled' did a portion of their work, to keep each launch short.";
   if (!timer_fault_.empty()) {
     text += fmt::format(" Rows noted 'wall' were timed by the wall clock, because {}.", timer_fault_);
   }

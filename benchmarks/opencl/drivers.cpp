@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <random>
 
+#include "opencl/driver_hints.hpp"
 #include "opencl/kernel_caches.hpp"
 #include "platform/os.hpp"
 #include "platform/system_parts.hpp"
@@ -34,13 +35,13 @@ void probe(const std::string& library) {
 
   cl_platform_id first = nullptr;
   if (list(1, &first, nullptr) != CL_SUCCESS || first == nullptr) {
-    throw Failure("it offers no platform; is its kernel module loaded, and of the same version?");
+    throw Failure("it offers no platform; {}", hint_for_driver(library));
   }
   const auto& loaded = platforms().all;
   const auto platform =
       std::find_if(loaded.begin(), loaded.end(), [&](const auto& p) { return p() == first; });
   if (platform == loaded.end()) throw Failure("the ICD loader passed it over");
-  if (devices_of(*platform).empty()) throw Failure("it finds no device");
+  if (devices_of(*platform).empty()) throw Failure("it finds no device; {}", hint_for_driver(library));
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <boost/compute/exception/opencl_error.hpp>
+#include <boost/compute/exception/program_build_failure.hpp>
 
 namespace clgauge {
 
@@ -14,6 +15,8 @@ void drain(const cl::CommandQueue& queue) {
 }
 
 std::string describe(const std::exception& error) {
+  if (const auto* build = dynamic_cast<const boost::compute::program_build_failure*>(&error))
+    return fmt::format("Boost.Compute: {}\n{}", build->what(), build->build_log());
   const auto* call = dynamic_cast<const cl::Error*>(&error);
   if (call == nullptr) return error.what();
   std::string text = fmt::format("{} returned {} ({})", call->what(), call->err(),

@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from clgauge.results.process import Process
-from clgauge.results.setups import PCI_ADDRESS
+from clgauge.results.setups import PCI_ADDRESS, machine
 
 # What the model reads, and what names only a model of device or a row. A host may well be called `gpu`.
 _KEPT = re.compile(
-    r"date|clgauge\.(rows|revision\..*|canar.*|format)|opencl\.(device_(name|type)|driver_version|platform_.*)"
+    r"date|clgauge\.(rows|revision\..*|canar.*|format)"
+    r"|opencl\.(device_(name|type)|driver_version|platform_.*|extensions|features|limits)"
 )
 _KEPT_FIELDS = ("name", "run_name", "item_unit", "cache", "limit", "digest", "headline", "turns")
 # A name of a file, from its root or with its ending; and not `GB/s`, nor a row's name.
@@ -20,7 +21,7 @@ _PATH = re.compile(
     r"|(?<![^\s'\",;:()=])[^\s'\",;:()=]*[/\\][^\s'\",;:()]*\.[A-Za-z]\w*"
 )
 # In these, a slash is always part of a path, which may hold spaces.
-_SETTINGS = re.compile(r"env\..*|clgauge\.(arguments|driver|command)")
+_SETTINGS = re.compile(r"env\..*|clgauge\.(arguments|driver)")
 _SETTING = re.compile(r"(--\w+=)?(.*[/\\].*)", re.DOTALL)
 _ASSIGNED_NAME = re.compile(r"(?:^| )([A-Za-z_]\w*)=")
 
@@ -52,12 +53,12 @@ class _StandIns:
 
     def identity_of(self, process: Process) -> dict[str, str]:
         """The context's keys that name the machine, with their stand-ins."""
-        host, device, boot = map(process.text, ("host_name", "opencl.device_id", "os.boot_id"))
+        (host, device), boot = machine(process), process.text("os.boot_id")
         kind = process.text("opencl.device_type")
         card = process.text("opencl.compute_units") if PCI_ADDRESS.fullmatch(device) else ""
         found = {
             "host_name": self.of("host", host),
-            "opencl.device_id": self.of("device", device + card),
+            "opencl.device_id": device and self.of("device", device + card),
             "os.boot_id": self.of("boot", boot),
             "clgauge.device": kind,
             "executable": re.split(r"[/\\]", process.text("executable"))[-1],
@@ -70,6 +71,8 @@ class _StandIns:
     def of_key(self, key: str, value: Any) -> Any:
         if key == "clgauge.environment":  # a shell's words, in whose quotes a path could hide
             return " ".join(f"{name}=hidden" for name in _ASSIGNED_NAME.findall(str(value)))
+        if key == "clgauge.command":
+            return self.of("command", str(value))
         if _SETTINGS.fullmatch(key):
             value = list(map(self._setting, value)) if isinstance(value, list) else self._setting(value)
         return value if _KEPT.fullmatch(key) else self.within(value)
