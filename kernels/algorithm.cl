@@ -1,5 +1,5 @@
-// What the algorithm family's kernels share. The host defines ACROSS and DOWN, the sides of a work-group: powers
-// of two, which may be 1.
+// What the algorithm family's kernels share. The host defines ACROSS and DOWN, the sides of a work-group:
+// powers of two, which may be 1.
 #define GROUP (ACROSS * DOWN)
 #define GROUP_IN_LINE reqd_work_group_size(GROUP, 1, 1)
 #define GROUP_IN_PLANE reqd_work_group_size(ACROSS, DOWN, 1)

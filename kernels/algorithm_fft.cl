@@ -1,4 +1,4 @@
-// A forward transform of POINTS complex numbers for each work-group, by radix-4 Stockham passes in local memory.
+// A forward transform of POINTS complex numbers a work-group, by radix-4 Stockham passes in local memory.
 #define QUARTER (POINTS / 4)
 #define BUTTERFLIES (QUARTER / GROUP)
 

@@ -1,7 +1,8 @@
 // Stirs VALUES vectors that are all live from start to end. A step is two cheap operations, so each value that
 // the compiler keeps in memory costs more than the work on it. The group's size is not declared, as in most
 // programs: how many registers a compiler then allows itself is what changes between versions.
-kernel void live_values(global VECTOR(uint)* digests, global const VECTOR(uint)* seeds, uint count, uint rounds) {
+kernel void live_values(global VECTOR(uint)* digests, global const VECTOR(uint)* seeds, uint count,
+                        uint rounds) {
   const uint item = GLOBAL_ID(0);
   if (item >= count) return;
   VECTOR(uint) values[VALUES];

@@ -1,4 +1,4 @@
-// An exclusive prefix sum: the total of each block, a scan of those totals, and then each block from its offset.
+// An exclusive prefix sum: the total of each block, a scan of those totals, then each block from its offset.
 // One pass would do if groups could wait for each other, but OpenCL does not promise that they can.
 #define BLOCK (GROUP * ITEM_QUADS * 4)
 
@@ -50,7 +50,7 @@ void store_quad(uint4 quad, global uint* values, uint i, uint n) {
 uint quad_sum(uint4 quad) { return quad.x + quad.y + quad.z + quad.w; }
 uint4 scan_quad(uint4 quad) { return (uint4)(0, quad.x, quad.x + quad.y, quad.x + quad.y + quad.z); }
 
-// Where this work-item's quad `i` starts: in runs, where the order matters, or else interleaved, which is faster.
+// Where this work-item's quad `i` starts: in runs where the order matters, or interleaved, which is faster.
 #define IN_RUNS(i) (GROUP_ID(0) * BLOCK + 4 * (LOCAL_ID(0) * ITEM_QUADS + (i)))
 #define INTERLEAVED(i) (GROUP_ID(0) * BLOCK + 4 * (LOCAL_ID(0) + (i) * GROUP))
 

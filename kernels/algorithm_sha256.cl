@@ -15,7 +15,8 @@ constant uint round_constants[64] = {
 
 #define RIGHT(x, bits) rotate(x, 32u - bits)
 
-kernel __attribute__((GROUP_IN_LINE)) void sha256(global uint* digests, global const uint* messages, uint count) {
+kernel __attribute__((GROUP_IN_LINE)) void sha256(global uint* digests, global const uint* messages,
+                                                  uint count) {
   const uint message = GLOBAL_ID(0);
   if (message >= count) return;
   uint state[8], w[16];

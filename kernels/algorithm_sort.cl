@@ -5,9 +5,9 @@
 #define DIGIT_OF(key) ((key) >> shift & DIGITS - 1)
 #define OF_THIS_BLOCK(table, digit) table[(digit) * (uint)get_num_groups(0) + GROUP_ID(0)]
 
-#define LOAD_KEYS(own, place) \
-  UNROLLED(i, ITEM_QUADS) {                                    \
-    const uint4 quad = load_quad(keys, place(i), n, UINT_MAX); \
+#define LOAD_KEYS(own, place)                                                                       \
+  UNROLLED(i, ITEM_QUADS) {                                                                         \
+    const uint4 quad = load_quad(keys, place(i), n, UINT_MAX);                                      \
     own[4 * i] = quad.x, own[4 * i + 1] = quad.y, own[4 * i + 2] = quad.z, own[4 * i + 3] = quad.w; \
   }
 

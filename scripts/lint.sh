@@ -18,8 +18,7 @@ tidy() {
 }
 {
   tidy engine benchmarks/{support,platform/linux,opencl,measure,replay}/*.cpp
-  tidy compiler benchmarks/families/compiler/*.cpp
-  tidy algorithm benchmarks/families/algorithm/*.cpp
+  tidy compiler benchmarks/families/{compiler,algorithm}/*.cpp
   tidy driver tests/fault_driver/*.cpp
   tidy capture benchmarks/layer/capture/*.cpp tests/layer/varied_program.cpp
   tidy layer benchmarks/layer/{.,intercept}/*.cpp tests/layer/sample_program.cpp

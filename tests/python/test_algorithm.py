@@ -39,7 +39,11 @@ def test_a_slight_fault_fails_the_row(bench, algorithm, pattern, replacement):
 
 
 def test_the_group_shrinks_to_what_the_kernel_may_have(bench):
-    done = bench(named("matrix_product"), "--shape=gpu", *ODD_SIZE, env=faulty(group_limit=7))
+    # One compute unit at this size gets the tile of twelve rows a work-item, which no other test does.
+    small = faulty(group_limit=7) | {"POCL_MAX_PTHREAD_COUNT": "1"}
+    done = bench(
+        named("matrix_product"), "--shape=gpu", f"--sizes={190**2}", "--benchmark_dry_run", env=small
+    )
 
     assert [entry.get("group_size") for entry in done.rows.values()] == [4], done.stdout
 

@@ -1,5 +1,6 @@
 #include "families/algorithm/algorithm.hpp"
 
+#include <algorithm>
 #include <bit>
 
 #include "opencl/footprint.hpp"
@@ -7,14 +8,11 @@
 #include "support/units.hpp"
 
 namespace clgauge::algorithm {
-namespace {
 
-Group squarest_group(std::size_t items) {
+Group Group::of(std::size_t items) {
   const int bits = std::countr_zero(items);
   return {1U << (bits - bits / 2), 1U << bits / 2};
 }
-
-}  // namespace
 
 void Algorithm::prepare() {
   require_indexable(size());
@@ -29,7 +27,7 @@ void Algorithm::build_to_fit() {
   std::size_t limit = std::min<std::size_t>({best_group_items(), sides[0], sides[1] * sides[1],
                                              info().handle.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>()});
   while (limit > 0) {
-    group_ = squarest_group(std::bit_floor(limit));
+    group_ = Group::of(std::bit_floor(limit));
     if (code().local_bytes > local_bytes) {
       limit /= 2;
       continue;

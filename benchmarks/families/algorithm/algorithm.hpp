@@ -10,6 +10,9 @@ namespace clgauge::algorithm {
 struct Group {
   unsigned across = 1, down = 1;
 
+  // As square as can be. `items` is a power of two.
+  static Group of(std::size_t items);
+
   [[nodiscard]] unsigned items() const { return across * down; }
 };
 
@@ -81,7 +84,7 @@ class Algorithm : public Workload {
 
   template <typename T, typename Function>
   [[nodiscard]] Array<T> input(std::uint64_t elements, const Function& value_at) const {
-    const Array<T> array(device(), elements, CL_MEM_READ_ONLY);
+    Array<T> array(device(), elements, CL_MEM_READ_ONLY);
     array.generate([&](std::uint64_t index) { return value_at(static_cast<cl_uint>(index)); });
     return array;
   }
@@ -89,7 +92,7 @@ class Algorithm : public Workload {
   // Anything that kernels write. It is poisoned before each check.
   template <typename T>
   Array<T> output(std::uint64_t elements) {
-    const Array<T> array(device(), elements);
+    Array<T> array(device(), elements);
     outputs_.push_back(array);
     return array;
   }

@@ -12,11 +12,11 @@ void add_rows(Family& family) {
 }
 
 const Registration registration("algorithm", 1,
-                                {"algorithm.cl", "algorithm_matrix.cl", "algorithm_fft.cl",
-                                 "algorithm_scan.cl", "algorithm_sort.cl", "algorithm_histogram.cl",
-                                 "algorithm_sparse.cl", "algorithm_stencil.cl", "algorithm_nbody.cl",
-                                 "algorithm_sha256.cl", "algorithm_bignum.cl", "algorithm_image.cl",
-                                 "algorithm_live.cl"},
+                                {"algorithm.cl", "algorithm_matrix.cl", "algorithm_matrix_cpu.cl",
+                                 "algorithm_fft.cl", "algorithm_scan.cl", "algorithm_sort.cl",
+                                 "algorithm_histogram.cl", "algorithm_sparse.cl", "algorithm_stencil.cl",
+                                 "algorithm_nbody.cl", "algorithm_sha256.cl", "algorithm_bignum.cl",
+                                 "algorithm_image.cl", "algorithm_live.cl"},
                                 add_rows);
 
 }  // namespace

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <bit>
 #include <boost/math/special_functions/prime.hpp>
 
