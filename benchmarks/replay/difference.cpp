@@ -51,9 +51,11 @@ double typical_size(const Output& output, const NumberType& type) {
   return count == 0 ? 0 : static_cast<double>(std::sqrt(squares / count));
 }
 
+enum class Likeness { no_values, alike, unlike };
+
 // Whether most values at multiples of `stride` have a size that programs compute with. Other data has such an
 // exponent two times in five.
-bool looks_like(const Output& output, const NumberType& type, std::size_t stride) {
+Likeness likeness(const Output& output, const NumberType& type, std::size_t stride) {
   const double limit = type.size == 4 ? 1e15 : 1e60;
   std::size_t count = 0, likely = 0;
   sample_written(output, type, [&](std::size_t offset, double value) {
@@ -61,7 +63,7 @@ bool looks_like(const Output& output, const NumberType& type, std::size_t stride
     ++count;
     likely += std::abs(value) < limit && std::abs(value) > 1 / limit ? 1 : 0;
   });
-  return count > 0 && 5 * likely >= 4 * count;
+  return count == 0 ? Likeness::no_values : 5 * likely >= 4 * count ? Likeness::alike : Likeness::unlike;
 }
 
 bool differs_only_in_exponents(const Output& output) {
@@ -75,10 +77,12 @@ bool differs_only_in_exponents(const Output& output) {
 std::vector<NumberType> readings(const Output& output, const Leeway& leeway) {
   if (output.is_type_certain || output.type.is_floating() || !leeway.rounding) return {output.type};
   std::vector<NumberType> types;
-  if (looks_like(output, float_type, 4)) types.push_back(float_type);
   // A pair of floats passes for a double, but a double's lower half seldom passes for a float.
-  const bool has_pairs = !types.empty() && looks_like(output, float_type, 8);
-  if (!has_pairs && looks_like(output, double_type, 8)) types.push_back(double_type);
+  const Likeness lower_halves = likeness(output, float_type, 8);
+  const bool may_be_floats = likeness(output, float_type, 4) == Likeness::alike;
+  const bool may_be_doubles = likeness(output, double_type, 8) == Likeness::alike;
+  if (may_be_floats && !(may_be_doubles && lower_halves == Likeness::unlike)) types.push_back(float_type);
+  if (may_be_doubles && !(may_be_floats && lower_halves == Likeness::alike)) types.push_back(double_type);
   if (!types.empty() && differs_only_in_exponents(output)) return types;  // one more there is no rounding
   types.push_back(output.type);
   if (output.type.size > 1) return types;
