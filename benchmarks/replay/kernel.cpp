@@ -44,7 +44,9 @@ std::shared_ptr<const Plan> read_plan(const std::string& file, const Request& re
                                       const DeviceInfo& device) {
   const Settings settings(file, request.flags);
   try {
-    auto plan = std::make_shared<const Plan>(settings, device);
+    auto plan = std::make_shared<Plan>(settings, device);
+    // Asked for a binary, PoCL compiles all of a program's kernels, and a real program has hundreds.
+    plan->reports_footprint = plan->captured_on.empty() || !request.save_binary.empty();
     if (!plan->build_failure.empty() && !request.is_recorded) throw BuildFailure("{}", plan->build_failure);
     return plan;
   } catch (const UsageError& error) {

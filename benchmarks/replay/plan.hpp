@@ -41,6 +41,7 @@ struct Plan {
   std::string captured_on;    // the device and driver, if a program ran it there
   double device_share;        // of that program's time on the device
   std::string build_failure;  // with the log. If there is one, the plan has no arguments
+  bool reports_footprint = false;
 
  private:
   // Builds the code, and holds the settings against it.

@@ -146,8 +146,7 @@ class Execution : public Run {
   void prepare() override {
     Run::prepare();
     if (plan_->device_share > 0) report("device_share", plan_->device_share);
-    // Asked for a binary, PoCL compiles all of a program's kernels, and a real program has hundreds.
-    if (!plan_->captured_on.empty()) return;
+    if (!plan_->reports_footprint) return;
     for (const auto& [field, bytes] : footprint_of({&kernel_, 1}, info().handle)) remark(field, bytes);
   }
 };

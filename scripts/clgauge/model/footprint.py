@@ -7,7 +7,7 @@ from dataclasses import replace
 from clgauge.model.summary import RowSummary
 from clgauge.model.verdicts import RowComparison
 
-_LABELS = {
+LABELS = {
     "private_memory_bytes": "private memory",
     "local_memory_bytes": "local memory",
     "binary_bytes": "binary size",
@@ -23,12 +23,12 @@ def with_footprint(row: RowComparison, old: RowSummary | None, new: RowSummary |
     row = replace(row, footprint=changes)
     if row.verdict in ("same", "unclear") and not row.exit_code:
         return row
-    words = (f"{_LABELS[field]} went from {was:,} to {now:,} bytes" for field, (was, now) in changes.items())
+    words = (f"{LABELS[field]} went from {was:,} to {now:,} bytes" for field, (was, now) in changes.items())
     return replace(row, reason="; ".join(filter(None, [row.reason, *words])))
 
 
 def _changes(old: RowSummary, new: RowSummary) -> Iterator[tuple[str, tuple[int, int]]]:
-    for field in _LABELS:
+    for field in LABELS:
         was, now = _typical(old, field), _typical(new, field)
         if was is not None and now is not None and abs(now - was) > _LEAST_CHANGE.get(field, 0) * was:
             yield field, (was, now)

@@ -1,4 +1,4 @@
-"""The shell command that measures one row again."""
+"""The shell commands that measure one row again, or explain it."""
 
 import re
 import shlex
@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 
 from clgauge.results.capabilities import CAPABILITY
-from clgauge.results.names import EXIT_ROW, axes, clock, family
+from clgauge.results.names import EXIT_ROW, axes, clock, family, is_control
 from clgauge.results.reading import Process
 
 # Google Benchmark's filter is a POSIX extended expression, in which `re.escape`'s `\-` is an error.
@@ -29,11 +29,35 @@ def reproduce_command(name: str, processes: Sequence[Process]) -> str:
     if clock(name) and (size := axes(name).get("n")):  # Another machine's default sizes may lack it.
         flags = [*(flag for flag in flags if not flag.startswith("--sizes=")), f"--sizes={size}"]
     if name != EXIT_ROW:  # Other programs' rows have Google Benchmark's options appended.
-        flags.append(
-            f"--benchmark_filter=^{_escaped(name)}" + ("$" if process.text("clgauge.format") else "(/|$)")
-        )
+        exactly = filter_for(name)
+        flags.append(exactly if process.text("clgauge.format") else f"{exactly.removesuffix('$')}(/|$)")
     program = _shell_word(process.text("executable") or "bench")
     return " ".join([*_environment(process), program, *map(_quoted_flag, flags)])
+
+
+def explain_command(name: str, old: Sequence[Process], new: Sequence[Process]) -> str:
+    """Empty for what `explain` cannot run. OLD_DRIVER stands for a driver that an upgrade has replaced."""
+    before, after = (next((one for one in side if name in one.rows), side[0]) for side in (old, new))
+    if not (clock(name) and after.text("clgauge.format")) or is_control(name):
+        return ""
+    old_driver, new_driver = (_shell_word(one.text("clgauge.driver") or "system") for one in (before, after))
+    old_settings, new_settings = map(_own_settings, (before, after))
+    is_one_session = before.text("clgauge.ab") and before.text("clgauge.ab") == after.text("clgauge.ab")
+    if (old_driver, old_settings) == (new_driver, new_settings) and not is_one_session:
+        old_driver = "OLD_DRIVER"
+    words = [
+        *("clgauge explain", old_driver, new_driver, shlex.quote(name)),
+        *(f"--old-env={setting}" for setting in old_settings),
+        *(f"--new-env={setting}" for setting in new_settings),
+    ]
+    if command := after.text("clgauge.command"):
+        return " ".join([*words, f"--command={shlex.quote(command)}"])
+    flags = _recorded_flags(after)
+    return " ".join([*words, *(["--"] if flags else []), *map(_quoted_flag, flags)])
+
+
+def filter_for(name: str) -> str:
+    return f"--benchmark_filter=^{_escaped(name)}$"
 
 
 def flags_for(names: Collection[str], process: Process) -> str:
@@ -76,6 +100,12 @@ def _environment(process: Process) -> list[str]:
         settings += shlex.split(process.text("clgauge.environment"))
     values = {match[1]: match[2] for match in map(_ASSIGNMENT.fullmatch, settings) if match}
     return [assignment(name, value) for name, value in values.items()]
+
+
+def _own_settings(process: Process) -> list[str]:
+    """Less those that load a named driver, which `explain` sets itself."""
+    loading = {word.partition("=")[0] for word in process.text("clgauge.environment").split()}
+    return [setting for setting in _environment(process) if setting.partition("=")[0] not in loading]
 
 
 def _quoted_flag(flag: str) -> str:

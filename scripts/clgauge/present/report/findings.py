@@ -17,7 +17,7 @@ from clgauge.present.movements import movements
 from clgauge.present.study import Subject, setups_of, title_of
 from clgauge.results.differences import Difference, differences, listed
 from clgauge.results.reading import selected_names
-from clgauge.results.reproduce import reproduce_command
+from clgauge.results.reproduce import explain_command, reproduce_command
 from clgauge.results.setups import Setup
 from clgauge.units import counted, format_change, format_interval, format_time
 
@@ -40,6 +40,7 @@ class Problem(NamedTuple):
     verdict: str
     detail: str
     command: str = ""
+    explain: str = ""  # the command that finds its cause, and writes a reproducer
 
 
 @dataclass(kw_only=True)
@@ -133,7 +134,7 @@ def _of_run(setup: Setup) -> Findings:
 
 def _of_comparison(comparison: Comparison) -> Findings:
     rows = comparison.rows
-    worse = [_problem(row, comparison.new) for row in rows if row.exit_code]
+    worse = [_problem(row, comparison) for row in rows if row.exit_code]
     named = {problem.name for problem in worse}
     tails = [
         Problem(row.name, "slower", f"The 99th percentile: {format_change(row.tail_ratio)}.")
@@ -156,11 +157,11 @@ def _of_comparison(comparison: Comparison) -> Findings:
         nothing_worse="No row is shown to be worse.",
         asides={
             "Accepted by the policy": [
-                _problem(row, comparison.new) for row in rows if row.verdict == "accepted"
+                _problem(row, comparison) for row in rows if row.verdict == "accepted"
             ],
             "Worse in the tail only": tails,
             "Host control rows that slowed down": [
-                _problem(row, comparison.new) for row in rows if row.control and row.verdict == "slower"
+                _problem(row, comparison) for row in rows if row.control and row.verdict == "slower"
             ],
             "Also failing": [problem for problem in _failures(comparison.new) if problem.name not in named],
         },
@@ -174,13 +175,13 @@ def _size(ratio: float | None, interval: tuple[float, float] | None) -> str:
     return format_change(ratio) + (f" ({format_interval(interval)})" if interval else "")
 
 
-def _problem(row: RowComparison, new: Setup) -> Problem:
+def _problem(row: RowComparison, comparison: Comparison) -> Problem:
     timing = ""
     if row.ratio and row.old_ns and row.new_ns:
         timing = f"{_size(row.ratio, row.interval)}: {format_time(row.old_ns)} → {format_time(row.new_ns)}"
-    return Problem(
-        row.name, row.verdict, "; ".join(filter(None, (timing, row.reason))), reproduce(row, new.processes)
-    )
+    old, new = comparison.old.processes, comparison.new.processes
+    command, detail = reproduce(row, new), "; ".join(filter(None, (timing, row.reason)))
+    return Problem(row.name, row.verdict, detail, command, command and explain_command(row.name, old, new))
 
 
 def _of_history(history: DeviceHistory) -> Findings:
@@ -188,8 +189,9 @@ def _of_history(history: DeviceHistory) -> Findings:
         when = f"{'by drift up to' if change.gradual else 'at'} {change.version}, against {change.since}"
         end = change.undone_in and f"recovered in {change.undone_in}"
         parts = (f"{_size(change.ratio, change.interval)} {when}".strip(), end, change.reason)
-        command = reproduce_command(change.name, history.builds[change.version].processes)
-        return Problem(change.name, change.verdict, "; ".join(filter(None, parts)), command)
+        old, new = (history.builds[label].processes for label in (change.since, change.version))
+        commands = reproduce_command(change.name, new), explain_command(change.name, old, new)
+        return Problem(change.name, change.verdict, "; ".join(filter(None, parts)), *commands)
 
     changes, worse = history.changes, list(map(problem, history.outstanding))
     named = {each.name for each in worse}

@@ -1,0 +1,1 @@
+"""`clgauge explain`: where one row's time went on two drivers, and a reproducer for their vendor."""
