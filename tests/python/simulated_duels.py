@@ -31,19 +31,19 @@ class SimulatedDuels:
         drivers = [self._driver_titled(side.title) for side in (old, new)]
         if None in drivers:
             raise NotLoaded("it crashed")
-        rows, sides = rows or list(drivers[0]), ([], [])
+        rows, sides = [row for row in rows or drivers[0] if row in (A, B)] or [A], ([], [])
         self.rounds.append(Counter())
         for number in range(self._most_rounds):
             self.rounds[-1].update(rows)
             for side, driver in zip(sides, drivers, strict=True):
                 side += [self._process(driver, rows, number) for _ in range(4 if number else 2)]
             comparison = compare(*sides)
-            if not (rows := unsettled(comparison)):
+            if not (rows := [row if row in (A, B) else A for row in unsettled(comparison)]):
                 break
         return comparison
 
     def _process(self, driver, rows, number):
-        context = GPU | {"clgauge.ab": "one", "clgauge.round": number}
+        context = GPU | {"clgauge.ab": "one", "clgauge.round": number} | driver.get("context", {})
         return Process(Path(), context, {name: self._row(name, driver[name]) for name in rows})
 
     def _row(self, name, behaviour):

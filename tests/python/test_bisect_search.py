@@ -109,3 +109,13 @@ def test_a_candidate_that_a_fresh_measurement_clears_is_not_named(tmp_path, prin
     assert [step.answer for step in found.steps] == ["bad", "bad", "good"]
     assert (found.exit_code, found.first_bad) == (3, None)
     assert "no worse than its parent" in printed(found)
+
+
+@pytest.mark.parametrize(("last_time", "culprit"), [(1, 1), (1.05, 3)])
+def test_a_lost_capability_is_followed_only_if_no_row_is_at_fault(tmp_path, last_time, culprit):
+    def driver(time, *extensions):
+        return {A: time, "context": {"opencl.limits": {}, "opencl.extensions": list(extensions)}}
+
+    found, _ = search(tmp_path, [driver(1, "cl_khr_spir"), driver(1), driver(1), driver(last_time)])
+
+    assert position(found.first_bad) == culprit

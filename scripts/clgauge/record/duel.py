@@ -1,5 +1,6 @@
 """An `ab` inside another command, which says when each row has been measured enough."""
 
+import re
 import shutil
 import time
 from collections.abc import Sequence
@@ -19,6 +20,7 @@ from clgauge.record.interleaving import Interleaving, Unsettled
 from clgauge.record.recorder import Recorder
 from clgauge.record.store import Store, new_run_id
 from clgauge.record.workspace import Workspace
+from clgauge.results.capabilities import CAPABILITY
 
 
 class NotLoaded(Exception):
@@ -45,13 +47,14 @@ class Duels:
     ) -> Comparison:
         """Of these rows, or else of all that the gate judges."""
         deadline, ab_id = time.monotonic() + self.budget, new_run_id()
-        judge = partial(compare, gate=self.gate, across_devices=self.across_devices)
         own = replace(self.workspace, recorders=[])
         try:
             sides = [self._recorder(own, old, ab_id, "old"), self._recorder(own, new, ab_id, "new")]
+            gate = self._gate_for(sides[0].rows)
+            judge = partial(compare, gate=gate, across_devices=self.across_devices)
             if self.program:
                 return record_pairs(sides, self.program, deadline, judge, unsettled)
-            first, still_to_run = self._rows_of_bench(sides, rows, unsettled)
+            first, still_to_run = _rows_of_bench(sides, gate, rows, unsettled)
             return Interleaving(sides, first, self.budget, deadline).record(judge, still_to_run)
         except (DriverFailure, Refusal, WrongDriver) as failure:
             raise NotLoaded(_in_one_line(failure)) from failure
@@ -67,24 +70,32 @@ class Duels:
         except (DriverFailure, Refusal) as failure:
             raise NotLoaded(f"{contender.title}: {_in_one_line(failure)}") from failure
 
-    def _rows_of_bench(
-        self, sides: Sequence[Recorder], rows: Sequence[str] | None, unsettled: Unsettled
-    ) -> tuple[list[str], Unsettled]:
-        """For the first round, and for the later ones."""
-        offered = self.gate.chosen(dict.fromkeys(row for side in sides for row in side.rows))
+    def _gate_for(self, rows: Sequence[str]) -> Gate:
+        """A filter for capabilities alone gets one row as well, since only a process can show them."""
+        only = self.gate.only
+        if not only or CAPABILITY.rstrip("/") not in only.pattern or any(map(only.search, rows)):
+            return self.gate
+        return replace(self.gate, only=re.compile(f"{only.pattern}|^{re.escape(rows[0])}$"))
 
-        def to_run(names: Sequence[str]) -> list[str]:
-            """A crash at exit and a lost capability are rows that any process shows."""
-            return list(dict.fromkeys(name if name in offered else offered[0] for name in names))
 
-        def still_to_run(comparison: Comparison) -> list[str]:
-            old, new = sides
-            return [row for row in old.runnable(new.runnable(to_run(unsettled(comparison)))) if row in first]
+def _rows_of_bench(
+    sides: Sequence[Recorder], gate: Gate, rows: Sequence[str] | None, unsettled: Unsettled
+) -> tuple[list[str], Unsettled]:
+    """For the first round, and for the later ones."""
+    offered = gate.chosen(dict.fromkeys(row for side in sides for row in side.rows))
 
-        first = to_run(rows) if rows else offered
-        for side in sides:
-            side.repeats_checks = bool(rows)
-        return first, still_to_run
+    def to_run(names: Sequence[str]) -> list[str]:
+        """A crash at exit and a lost capability are rows that any process shows."""
+        return list(dict.fromkeys(name if name in offered else offered[0] for name in names))
+
+    def still_to_run(comparison: Comparison) -> list[str]:
+        old, new = sides
+        return [row for row in old.runnable(new.runnable(to_run(unsettled(comparison)))) if row in first]
+
+    first = to_run(rows) if rows else offered
+    for side in sides:
+        side.repeats_checks = bool(rows)
+    return first, still_to_run
 
 
 def _in_one_line(failure: Exception) -> str:

@@ -9,8 +9,10 @@ from clgauge.model.comparison import Comparison
 from clgauge.model.faults import Fault, Reading, faults_in, read
 from clgauge.record.bisect.journal import Step
 from clgauge.record.bisect.suspects import Answer
+from clgauge.results.capabilities import CAPABILITY
 
 _AFFECTED = ("bad", "partway")
+_LEAST_FURTHER_ROUNDS = 2  # The first round finds a wrong answer, and is too little for a slow-down.
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,8 @@ class Trail:
 
     @classmethod
     def of(cls, faults: Sequence[Fault]) -> "Trail":
-        return cls(list(faults), frozenset(fault.row for fault in faults))
+        followed = _measured(faults) or list(faults)
+        return cls(followed, frozenset(fault.row for fault in followed))
 
     def after(self, step: Step) -> "Trail":
         readings = {reading.row: reading for reading in step.rows}
@@ -36,6 +39,11 @@ class Trail:
         return self
 
 
+def _measured(faults: Sequence[Fault]) -> list[Fault]:
+    """Lost capabilities show whichever rows the user asked about, so they come second."""
+    return [fault for fault in faults if not fault.row.startswith(CAPABILITY)]
+
+
 def _resized(fault: Fault, reading: Reading) -> Fault:
     """Where a slow-down came in several steps, the search goes on for the first of them."""
     return replace(fault, ratio=reading.ratio) if reading.leaning == "partway" and reading.ratio else fault
@@ -45,6 +53,7 @@ class Question(ABC):
     def __init__(self) -> None:
         self._began = time.monotonic()
         self._answered_after: float | None = None
+        self._further_rounds = 0
 
     @abstractmethod
     def unsettled(self, comparison: Comparison) -> list[str]: ...
@@ -53,14 +62,16 @@ class Question(ABC):
         """For the rows that are still unclear when others have answered the question."""
         seconds = time.monotonic() - self._began
         self._answered_after = self._answered_after or seconds
-        return rows if seconds < 2 * self._answered_after else []
+        self._further_rounds += 1
+        is_due = seconds < 2 * self._answered_after or self._further_rounds <= _LEAST_FURTHER_ROUNDS
+        return rows if is_due else []
 
 
 class Ends(Question):
     """Which rows are at fault? Each is measured until the bad end itself would pass for bad in a step."""
 
     def unsettled(self, comparison: Comparison) -> list[str]:
-        faults = faults_in(comparison)
+        faults = _measured(faults_in(comparison))
         vague = [fault.row for fault in faults if read(fault, comparison).leaning != "bad"]
         if len(vague) == len(faults):
             return vague + comparison.unclear_rows
