@@ -46,10 +46,15 @@ add_library(families OBJECT
   benchmarks/families/compute_tensor.cpp
   benchmarks/families/compute_roofline.cpp
   benchmarks/families/algorithm/rows.cpp
-  benchmarks/families/compiler/rows.cpp
+  # These come last, since real drivers crash in some of their rows under --full.
+  benchmarks/families/builtin/timed.cpp
   benchmarks/families/builtin/checks.cpp
   benchmarks/families/builtin/atomics.cpp
-  benchmarks/families/builtin/timed.cpp
+  benchmarks/families/builtin/copies.cpp
+  benchmarks/families/compiler/idioms.cpp
+  benchmarks/families/compiler/rows.cpp
+  benchmarks/families/builtin/images.cpp
+  benchmarks/families/builtin/known_fault_rows.cpp
 )
 target_link_libraries(families PUBLIC engine generated_kernels builtin_functions algorithms)
 target_precompile_headers(families REUSE_FROM engine)

@@ -39,12 +39,12 @@ std::vector<Row> rows_named_in(const std::filesystem::path& file, const std::vec
 
 std::vector<Row> selected_rows(const std::deque<Family>& families, const Options& options) {
   Sweep sweep = options.sweep;
-  sweep.with_spares = sweep.full || !sweep.sizes.empty() || options.names_rows();
+  sweep.with_spares = sweep.full || options.names_rows();
   std::vector<Row> all = expand(families, sweep);
   if (options.summary_only) {
     std::erase_if(all, [&](const Row& row) {
       const auto headline = headline_of(row);
-      return !headline || !(headline->is_quick || sweep.with_spares);
+      return !headline || !(headline->is_quick || sweep.with_spares || row.has_users_size);
     });
   }
   return filtered(options.rows_file.empty() ? all : rows_named_in(options.rows_file, all), options);

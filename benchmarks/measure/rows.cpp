@@ -42,7 +42,8 @@ std::vector<Row> rows_of(const Family& family, const Variant& variant, const Swe
   for (const Axis& axis : variant.axes) rows = along(rows, axis, sweep);
   if (variant.spare_pattern && !sweep.with_spares) {
     const std::regex spare(*variant.spare_pattern);
-    std::erase_if(rows, [&](const Row& row) { return std::regex_search(row.name, spare); });
+    std::erase_if(rows,
+                  [&](const Row& row) { return !row.has_users_size && std::regex_search(row.name, spare); });
   }
   if (sweep.cold_cache && variant.limit == "memory") {
     for (Row row : std::vector(rows)) {

@@ -16,6 +16,8 @@ struct Machine {
 };
 const Machine& machine();
 
+// `fallback` if the variable is unset or empty.
+std::string environment(const char* name, const std::string& fallback = "");
 void set_environment(const char* name, const std::string& value);
 
 // The libraries that the system or the environment registers as OpenCL drivers, whether or not they load.

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "families/builtin/history.hpp"
+#include "families/builtin/known_faults.hpp"
 #include "families/builtin/sample.hpp"
 #include "families/builtin/tables.hpp"
 
@@ -105,6 +106,18 @@ TEST(BuiltinSample, ABoundlessFunctionFailsOnlyIfItWritesNothing) {
   EXPECT_EQ(zeros.fault, "");
   EXPECT_NE(zeros.doubt, "");
   EXPECT_NE(sample.examine(std::vector(slot_bytes, std::byte{0xFF}), 1).fault, "");
+}
+
+TEST(BuiltinKnownFaults, PassOnlyOnTheirPlatformAndOnlyOnTheirInput) {
+  const auto allows = [](std::string_view platform_name, Real x, Real result) {
+    const Function sign =
+        excusing_known_faults(common_functions({.floats = {{32, fp32}}}, 32), platform_name).back();
+    return sign.formula({x, 0, 0, fp32, {&x, 1}, {}, 0}).allows(result, fp32);
+  };
+  EXPECT_TRUE(allows(platform::nvidia, -0.0, 0));
+  EXPECT_FALSE(allows(platform::pocl, -0.0, 0));
+  EXPECT_FALSE(allows(platform::nvidia, -0.0, -1));
+  EXPECT_FALSE(allows(platform::nvidia, -2, 0));
 }
 
 TEST(BuiltinHistory, AnyOrderOfAtomicStepsFitsAndALostUpdateDoesNot) {

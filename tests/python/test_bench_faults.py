@@ -22,6 +22,8 @@ FAMILIES = {
     "memory": "memory/triad/device",
     "compute": "compute/int32/device",
     "algorithm": "algorithm/sparse_product/device",
+    "builtin": "builtin/sqrt/device",
+    "compiler": "compiler/idioms_unoptimised/wall",
 }
 # The rows that launch no kernel, by the command on which their answer depends.
 TRANSFERS = {
@@ -32,6 +34,8 @@ TRANSFERS = {
 }
 # A write of one word, which cannot fall short, and the rows that test_api_paths.py makes fail.
 OTHER_PATHS = "transfer/(enqueue_write|.*(rect|image|svm|usm).*|peer.*)|launch/command_buffer"
+# Slow to build, and alike. Their families' own tests skip the launches of one row of each kind.
+MANY_CHECKS = r"builtin/\w+|compiler/(straight|conditional|idioms|idioms_newest)"
 
 
 def test_the_wrapper_alone_fails_no_family(bench):
@@ -49,8 +53,9 @@ def test_every_family_fails_on_wrong_output(bench, fault):
 
 def test_every_variant_with_a_kernel_fails_if_launches_are_skipped(bench, tmp_path):
     variants = {}
+    left_out = "|".join([*TRANSFERS.values(), OTHER_PATHS, MANY_CHECKS])
     for row in bench("--benchmark_list_tests", *SMALL).stdout.splitlines():
-        if not is_control(row) and not re.match(f"({'|'.join([*TRANSFERS.values(), OTHER_PATHS])})/", row):
+        if not is_control(row) and not re.match(f"({left_out})/", row):
             variants.setdefault(tuple(row.split("/")[:3]), row)
     (tmp_path / "rows").write_text("\n".join(variants.values()))
 

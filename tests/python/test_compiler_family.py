@@ -10,7 +10,7 @@ from bench_rows import assert_all_failed
 from programs import faulty, only_driver
 from test_kernels import under_oclgrind
 
-ROW = "compiler/straight/device/seed:0/n:1"
+ROW = "compiler/straight/wall/seed:0/n:1"
 FEW_GROUPS = ["--full", "--sizes=1"]
 
 
@@ -51,11 +51,11 @@ def case_in(text):
 def test_oclgrind_gets_the_same_answers_and_objects_to_nothing(tmp_path, cases, monkeypatch):
     monkeypatch.setenv("CLGAUGE_CASES", str(cases))
     monkeypatch.setenv("OCLGRIND_UNIFORM_WRITES", "1")  # a race even if both write the same
-    rows = "--benchmark_filter=^compiler/.*/seed:(0|8|1000|2000)/"
+    rows = "--benchmark_filter=^compiler/(idioms/|.*/wall/seed:(0|8|1000|2000)/)"
     assert under_oclgrind(tmp_path, *FEW_GROUPS, rows) == ""
 
 
-def test_a_right_driver_is_timed_and_leaves_no_file(run_row, cases):
+def test_a_right_driver_passes_and_leaves_no_file(run_row, cases):
     done = run_row()
 
     assert done.returncode == 0, done.stdout
@@ -74,6 +74,15 @@ def test_the_first_seeds_find_the_miscompiled_barriers_of_pocl_7_1(run_row, repl
     text = faults(done)[0]
     assert re.match(r"wrong answer: work-item \d+ of group \d+", text)
     assert (replay(case_in(text), driver), replay(case_in(text))) == (1, 0)
+
+
+def test_a_wrong_idiom_is_named_with_its_input(bench):
+    row = "compiler/idioms_unoptimised/wall"
+    assert bench(f"--benchmark_filter={row}").having("median_ns") == {row}
+    done = bench(
+        f"--benchmark_filter={row}", env=faulty("rewrite", pattern="goto failed", replacement="break")
+    )
+    assert_all_failed(done, r"^wrong answer: goto_out_of_loops\(\d+, \d+\) gives \d+, expected \d+$")
 
 
 def test_a_wrong_kernel_is_named_and_shrunk_once(run_row, replay, cases):

@@ -13,6 +13,7 @@ KERNELS = [
     "build/(large_)?first_launch",
     "(one_group|plain|tuned|fp32|single_item_groups|[123]d)/wall",
     "ndrange/printf",
+    "^builtin/copy/",
     "^compute/(int32|int64|roofline/device/flops:16/)",
     "^memory/[^lc]|memory/(copy|local)|cache.*:16384/|latency.*:8192$",
 ]

@@ -112,8 +112,7 @@ class AtomicProbe : public Probe {
       const std::size_t k = std::min(*wrong, steps.size() - 1);
       return {fmt::format(
           "wrong answer: {} on {}, x = {}, y = {}, gives {}, and no order of the {} calls on that cell takes "
-          "it "
-          "from {} to {}",
+          "it from {} to {}",
           call(), type_name(), type().text(xs[item_at(k)]), type().text(ys[item_at(k)]),
           type().text(steps[k].before), steps.size(), type().text(starts[cell]), type().text(end))};
     }
@@ -219,12 +218,12 @@ class AtomicCheck : public ProbingWorkload {
 };
 
 void add_atomic_checks(Family& family) {
-  const auto add = [&](const char* name, const char* which, bool is_c11) {
+  const auto add = [&](const char* name, const char* which, bool is_c11, const Values& bits) {
     const auto description = fmt::format("Check {}, under contention, on types of `bits` bits.", which);
-    family.add<AtomicCheck>(name, description, is_c11).once().over("bits", {}, {32, 64});
+    family.add<AtomicCheck>(name, description, is_c11).check_only().over("bits", bits, {32, 64});
   };
-  add("atomic", "the atomic functions of OpenCL C 1.2", false);
-  add("atomic_c11", "the atomic functions of OpenCL C 2.0", true);
+  add("atomic", "the atomic functions of OpenCL C 1.2", false, {32, 64});
+  add("atomic_c11", "the atomic functions of OpenCL C 2.0", true, {32});
 }
 
 const Registration atomic_checks("builtin", 0, {atomics_file}, add_atomic_checks);

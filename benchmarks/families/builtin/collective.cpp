@@ -23,10 +23,11 @@ Operand factors(const Type& type) {
           }};
 }
 
-// Predicates on which a whole group often agrees. Any value but 0 is true.
+// Predicates on which a whole group often agrees. Any value but 0 is true, and half of the groups get such.
 Operand mostly(bool truth, const Type& type) {
   return {type, [=](std::uint64_t index) -> Real {
-            return (random_pattern(index) % 64 != 0) == truth ? 1 + index % 4 : 0;
+            const std::uint64_t true_value = index < lanes / 2 ? 1 : 1 + index % 4;
+            return (random_pattern(index) % 64 != 0) == truth ? true_value : 0;
           }};
 }
 
@@ -205,6 +206,10 @@ bool has_sub_groups(const Target& target) {
          target.has("cl_intel_subgroups");
 }
 
+bool has_sub_group(const Target& target, const std::string& extension) {
+  return has_sub_groups(target) && target.has("cl_khr_subgroup_" + extension);
+}
+
 }  // namespace
 
 Functions work_group_functions(const Target& target, int bits) {
@@ -223,28 +228,32 @@ Functions sub_group_functions(const Target& target, int bits) {
   if (!has_sub_groups(target)) return {};
   Collectives table(Scope::sub_group);
   for (const Type& type : target.numbers(bits)) {
-    if (bits >= 32 || type.is_floating() || target.has("cl_khr_subgroup_extended_types"))
-      table.add_core(type);
+    if (bits >= 32 || type.is_floating() || has_sub_group(target, "extended_types")) table.add_core(type);
     if (Collectives::is_int(type)) table.add("get_sub_group_size()", any_of(type), IS(xs.size()));
   }
   return table.functions;
 }
 
-Functions sub_group_extension_functions(const Target& target, int bits) {
-  if (!has_sub_groups(target)) return {};
-  const auto has = [&](const std::string& extension) { return target.has("cl_khr_subgroup_" + extension); };
+Functions sub_group_exchange_functions(const Target& target, int bits) {
   Collectives table(Scope::sub_group);
   for (const Type& type : target.numbers(bits)) {
     const auto add = [&](std::span<const SubGroupLine> lines) {
       for (const SubGroupLine& line : lines) {
-        if (has(line.extension)) table.add(line.call, line.operand(type), line.formula);
+        if (has_sub_group(target, line.extension)) table.add(line.call, line.operand(type), line.formula);
       }
     };
     add(lines_for_any_type);
     if (Collectives::is_int(type)) add(lines_for_int);
+  }
+  return table.functions;
+}
+
+Functions sub_group_arithmetic_functions(const Target& target, int bits) {
+  Collectives table(Scope::sub_group);
+  for (const Type& type : target.numbers(bits)) {
     for (const Operation& operation : extended_operations(type)) {
-      if (has("non_uniform_arithmetic")) table.add_folds(operation, type, true);
-      if (has("clustered_reduce")) table.add_clustered(operation, type);
+      if (has_sub_group(target, "non_uniform_arithmetic")) table.add_folds(operation, type, true);
+      if (has_sub_group(target, "clustered_reduce")) table.add_clustered(operation, type);
     }
   }
   return table.functions;

@@ -34,33 +34,41 @@ Formula conversion_to(const Type& to, const Mode& mode, bool saturates) {
   };
 }
 
-void add_conversions(Functions& functions, const Type& from, const Type& to) {
+void add_conversions(Functions& functions, const Type& from, const Type& to, const Mode& mode) {
+  if (mode.rounding && !from.is_floating() && !to.is_floating()) return;
   const Operand operand = from.is_floating() ? between(from, -300, 300) : any_of(from);
-  const bool can_round = from.is_floating() || to.is_floating();
-  for (const Mode& mode : std::span(modes).first(can_round ? std::size(modes) : 1)) {
-    for (const bool saturates : {false, true}) {
-      if (saturates && to.is_floating()) continue;
-      const std::string call =
-          fmt::format("convert_{}${}{}(x)", to.name, saturates ? "_sat" : "", mode.suffix);
-      functions.push_back({call, to, {operand}, conversion_to(to, mode, saturates)});
-    }
+  for (const bool saturates : {false, true}) {
+    if (saturates && to.is_floating()) continue;
+    const std::string call = fmt::format("convert_{}${}{}(x)", to.name, saturates ? "_sat" : "", mode.suffix);
+    functions.push_back({call, to, {operand}, conversion_to(to, mode, saturates)});
   }
 }
 
-}  // namespace
-
-Functions conversion_functions(const Target& target, int bits) {
+Functions conversions(const Target& target, int bits, std::span<const Mode> chosen) {
   Functions functions;
   for (const Type& from : target.numbers(bits)) {
     for (const int to_bits : {8, 16, 32, 64}) {
-      for (const Type& to : target.numbers(to_bits)) add_conversions(functions, from, to);
+      for (const Type& to : target.numbers(to_bits)) {
+        for (const Mode& mode : chosen) add_conversions(functions, from, to, mode);
+      }
     }
   }
   return functions;
 }
 
+}  // namespace
+
+Functions conversion_functions(const Target& target, int bits) {
+  return conversions(target, bits, std::span(modes).first(1));
+}
+
+Functions rounding_functions(const Target& target, int bits) {
+  return conversions(target, bits, std::span(modes).subspan(1));
+}
+
 Functions half_storage_functions(const Target& target, int bits) {
-  const Type type = target.floating(bits);
+  if (!target.floats.contains(bits)) return {};
+  const Type type = target.floats.at(bits);
   Type stored = Type::floating(16);
   stored.name = "ushort";  // a device may lack variables of type half
   stored.has_subnormals = !target.is_embedded;

@@ -22,7 +22,7 @@ bool has_variable(const std::string& call, char name) {
 
 Operand between(const Type& type, Real low, Real high) {
   return {type, [=](std::uint64_t index) {
-            const Real share = std::ldexp(static_cast<Real>(random_pattern(index)), -64);
+            const Real share = static_cast<Real>(random_pattern(index)) * 0x1p-64L;
             if (type.is_floating()) return type.rounded(low + share * (high - low));
             return std::min(std::floor(low + share * (high - low + 1)), high);
           }};
@@ -35,6 +35,10 @@ Operand any_of(const Type& type) {
             const int shortening = choice % 2 == 0 ? 0 : static_cast<int>(choice / 2 % type.bits);
             return std::floor(std::ldexp(type.decode(random_pattern(index)), -shortening));
           }};
+}
+
+bool Function::is_among(const std::vector<std::string_view>& beginnings) const {
+  return std::ranges::any_of(beginnings, [&](std::string_view each) { return call.starts_with(each); });
 }
 
 bool Function::takes_scalar(std::size_t operand) const {

@@ -45,9 +45,9 @@ Operand any_of(const Type& type);
 enum class Scope { lane, vector, sub_group, work_group };
 
 struct Function {
-  // OpenCL C in the operands x, y and z. `$` stands for a vector's width, T for x's scalar type, and `y.s0`
-  // makes y a scalar. Second results can go to `other`, of x's type, or to `other_int`. A call that mentions
-  // `results` stores its own.
+  // OpenCL C in the operands x, y and z. `$` stands for a vector's width, T and V for x's scalar and vector
+  // type, and `y.s0` makes y a scalar. Second results can go to `other`, of x's type, or to `other_int`. A
+  // call that mentions `results` stores its own.
   std::string call;
   Type result;
   std::vector<Operand> operands;
@@ -60,6 +60,7 @@ struct Function {
   [[nodiscard]] const char* group_kind() const {
     return scope == Scope::sub_group ? "sub_group" : "work_group";
   }
+  [[nodiscard]] bool is_among(const std::vector<std::string_view>& beginnings) const;
   [[nodiscard]] bool takes_scalar(std::size_t operand) const;
   [[nodiscard]] bool has_width(unsigned width) const;
   [[nodiscard]] std::string call_at(unsigned width) const;

@@ -94,7 +94,8 @@ Answer fast_length_of(Vector a, Growing bound) {
 }  // namespace
 
 Functions geometric_functions(const Target& target, int bits) {
-  const Type type = target.floating(bits);
+  if (!target.floats.contains(bits)) return {};
+  const Type type = target.floats.at(bits);
   double ulps = exact;
   if (target.is_embedded && bits != 64) ulps = unbounded;
   Functions functions;

@@ -106,11 +106,13 @@ Reals edge_values(const Type& type, std::size_t operand, std::size_t x_specials,
   return values;
 }
 
-void fill_with_edges(Inputs& inputs, const std::vector<Operand>& operands) {
+Inputs edge_inputs(const std::vector<Operand>& operands) {
+  Inputs inputs = {Reals(lanes), Reals(lanes), Reals(lanes)};
   const std::size_t x_specials = special_values(operands[0].type).size();
   const std::size_t pairs = x_specials * (operands.size() > 1 ? special_values(operands[1].type).size() : 1);
   for (std::size_t k = 0; k < operands.size(); ++k)
     inputs.at(k) = edge_values(operands[k].type, k, x_specials, pairs);
+  return inputs;
 }
 
 void draw_ordinary(Inputs& inputs, const std::vector<Operand>& operands, std::size_t lane,
@@ -149,8 +151,7 @@ std::vector<std::byte> bytes_of(const Inputs& inputs, const std::vector<Operand>
 }
 
 Inputs inputs_for(const Function& function, Flavour flavour) {
-  Inputs inputs = ordinary_inputs(function.operands);
-  if (flavour == Flavour::edges) fill_with_edges(inputs, function.operands);
+  Inputs inputs = (flavour == Flavour::edges ? edge_inputs : ordinary_inputs)(function.operands);
   for (std::size_t lane = 0; lane < lanes; ++lane) {
     // Ignoring the result would not do: a division by zero can trap.
     for (std::size_t attempt = 1; function.scope == Scope::lane && !is_defined_at(function, inputs, lane);

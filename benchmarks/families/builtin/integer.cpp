@@ -65,6 +65,7 @@ constexpr IntegerLine integer_lines[] = {
     {"x / (T)7", WRAPS(x / 7)},
     {"x / (T)8", WRAPS(x / 8)},
     {"x % (T)10", WRAPS(x % 10)},
+    {"(x << 1) ^ (y >> 5)", WRAPS((x << 1) ^ (y >> 5))},
     {"x << y", WRAPS(x << shift_of(in))},
     {"x >> y", WRAPS(x >> shift_of(in))},
     {"(x & y) | (~x ^ z)", WRAPS((x & y) | (~x ^ z))},
@@ -83,7 +84,8 @@ constexpr IntegerLine integer_lines[] = {
     {"clamp(x, y.s0, z.s0)", IS(Answer(std::min(std::max(x, y), z)).only_if(y <= z))},
     {"clz(x)", WRAPS(std::countl_zero(low_bits(x, bits)) - (64 - bits))},
     {"popcount(x)", WRAPS(std::popcount(low_bits(x, bits)))},
-    {"rotate(x, y)", WRAPS(rotated(x, y, bits))}};
+    {"rotate(x, y)", WRAPS(rotated(x, y, bits))},
+    {"rotate(x, (V)7)", WRAPS(rotated(x, 7, bits))}};
 
 void add_24_bit_functions(Functions& functions, const Type& type) {
   const Real low = type.is_signed() ? -0x1p23 : 0, high = low + 0x1p24 - 1;

@@ -178,9 +178,27 @@ constexpr MathLine quick_lines[] = {{"sin(x)", 8192, IS(Answer(sinl(x)).only_if(
                                     {"recip(x)", 8192, IS(1 / x), positive},
                                     {"divide(x, y)", 8192, IS(x / y), {}, positive}};
 
+// The bounds under -cl-fast-relaxed-math, on the operands for which it has any.
+constexpr MathLine relaxed_lines[] = {
+    {"x / y", division, IS(x / y), positive, positive},
+    {"sqrt(x)", {3, 0, 4, 0}, IS(sqrtl(x)), positive},
+    {"rsqrt(x)", {2, 0, 4, 0}, IS(1 / sqrtl(x)), positive},
+    {"floor(x)", exact, IS(floorl(x))},
+    {"fmax(x, y)", exact, IS(Answer(fmaxl(x, y)).either_zero())},
+    {"exp(x)", {3, 0, 4, 0}, IS(Answer(expl(x)).within_ulps(floorl(fabsl(2 * x))))},
+    {"exp2(x)", {3, 0, 4, 0}, IS(Answer(exp2l(x)).within_ulps(floorl(fabsl(2 * x))))},
+    {"log(x)", {3, 0, 4, 0}, IS(Answer(logl(x)).within(x >= 0.5 && x <= 2 ? 0x1p-21 : 0)), positive},
+    {"log2(x)", {3, 0, 4, 0}, IS(Answer(log2l(x)).within(x >= 0.5 && x <= 2 ? 0x1p-21 : 0)), positive},
+    {"pow(x, y)", 8192, IS(powl(x, y)), {0.1, 20}, small},
+    {"sin(x)", exact, IS(Answer(sinl(x)).within(0x1p-11)), small},
+    {"cos(x)", exact, IS(Answer(cosl(x)).within(0x1p-11)), small},
+    {"acos(x)", 4096, IS(acosl(x)), unit},
+    {"atan(x)", 4096, IS(atanl(x))}};
+
 Functions math_functions(std::span<const MathLine> lines, const Target& target, int bits,
                          const std::string& prefix = "") {
-  const Type type = target.floating(bits);
+  if (!target.floats.contains(bits)) return {};
+  const Type type = target.floats.at(bits);
   const auto over = [&](const Range& range) {
     return between(range.is_int ? Type::integer(32, true) : type, range.low, range.high);
   };
@@ -193,6 +211,11 @@ Functions math_functions(std::span<const MathLine> lines, const Target& target, 
   return functions;
 }
 
+Functions without_bounds(Functions functions) {
+  for (Function& function : functions) function.ulps = unbounded;
+  return functions;
+}
+
 }  // namespace
 
 Functions arithmetic_functions(const Target& target, int bits) {
@@ -201,7 +224,8 @@ Functions arithmetic_functions(const Target& target, int bits) {
     function.result = Type::integer(32, true);
     functions.push_back(function);
   }
-  functions.push_back({"nan(x)", target.floating(bits), {any_of(Type::integer(bits, false))}, IS(NAN)});
+  if (functions.empty()) return {};
+  functions.push_back({"nan(x)", target.floats.at(bits), {any_of(Type::integer(bits, false))}, IS(NAN)});
   return functions;
 }
 
@@ -224,9 +248,12 @@ Functions half_functions(const Target& target, int bits) {
 }
 
 Functions native_functions(const Target& target, int bits) {
-  Functions functions = math_functions(quick_lines, target, bits, "native_");
-  for (Function& function : functions) function.ulps = unbounded;
-  return functions;
+  return without_bounds(math_functions(quick_lines, target, bits, "native_"));
+}
+
+Functions relaxed_functions(const Target& target, int bits) {
+  const Functions functions = math_functions(relaxed_lines, target, bits);
+  return target.has_opencl_c_2() ? functions : without_bounds(functions);
 }
 
 }  // namespace clgauge::builtin

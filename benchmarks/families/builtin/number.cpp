@@ -13,7 +13,11 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little, "store() and load() copy a pattern's low bytes");
 
-Real two_to(int exponent) { return std::ldexp(1.0L, exponent); }
+// From its bits where a double holds it, since ldexp() would take much of a check's time.
+Real two_to(int exponent) {
+  if (std::abs(exponent) > 1022) return std::ldexp(1.0L, exponent);
+  return std::bit_cast<double>(static_cast<std::uint64_t>(exponent + 1023) << 52);
+}
 
 // The exponents of a floating type's normal values.
 int max_exponent(const Type& type) { return (1 << (type.bits - type.digits - 1)) - 1; }

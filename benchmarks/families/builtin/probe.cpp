@@ -33,6 +33,17 @@ std::size_t collective_group_size(const Device& device, const cl::Kernel& kernel
   return size;
 }
 
+void fail_on(const std::vector<Fault>& faults, std::size_t functions) {
+  if (faults.empty()) return;
+  std::vector<std::string> calls;
+  std::string details;
+  for (const auto& [call, text] : faults) {
+    if (std::find(calls.begin(), calls.end(), call) == calls.end()) calls.push_back(call);
+    if (details.size() < max_detail_bytes) details += "\n" + text;
+  }
+  throw Failure("{} of {} functions fail: {}{}", faults.size(), functions, fmt::join(calls, "; "), details);
+}
+
 void ProbingWorkload::set_up(const char* file, std::string options, Probes probes) {
   if (probes.empty()) throw Unsupported("the device has none of these functions");
   file_ = file;
@@ -117,16 +128,7 @@ void ProbingWorkload::check() {
   }
   remark("functions", std::uint64_t{probes_.size()});
   if (!doubts.empty()) remark("far_off", fmt::format("{}", fmt::join(doubts, "\n")));
-  if (faults.empty()) return;
-
-  std::vector<std::string> calls;
-  std::string details;
-  for (const auto& [call, text] : faults) {
-    if (std::find(calls.begin(), calls.end(), call) == calls.end()) calls.push_back(call);
-    if (details.size() < max_detail_bytes) details += "\n" + text;
-  }
-  throw Failure("{} of {} functions fail: {}{}", faults.size(), probes_.size(), fmt::join(calls, "; "),
-                details);
+  fail_on(faults, probes_.size());
 }
 
 }  // namespace clgauge::builtin

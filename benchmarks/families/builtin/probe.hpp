@@ -30,16 +30,19 @@ class Probe {
 
 using Probes = std::vector<std::unique_ptr<Probe>>;
 
+struct Fault {
+  std::string call, text;
+};
+
+// Throws Failure if there are any, with a first line that names them all.
+void fail_on(const std::vector<Fault>& faults, std::size_t functions);
+
 class ProbingWorkload : public Workload {
  protected:
   // Builds the kernel of `file` with these cases. Those that do not build fail the next check().
   void set_up(const char* file, std::string options, Probes probes);
 
  private:
-  struct Fault {
-    std::string call, text;
-  };
-
   // The probes from `first` on that share a kernel.
   struct Part {
     cl::Kernel kernel;

@@ -15,12 +15,6 @@ namespace {
 
 constexpr std::uint32_t places_per_group = 1 << 16;
 
-std::vector<std::vector<std::size_t>> vectors_of(unsigned width) {
-  std::vector<std::vector<std::size_t>> vectors(lanes / width, std::vector<std::size_t>(width));
-  for (std::size_t k = 0; k < vectors.size(); ++k) std::iota(vectors[k].begin(), vectors[k].end(), k * width);
-  return vectors;
-}
-
 bool is_poison(std::span<const std::byte> bytes) {
   return std::all_of(bytes.begin(), bytes.end(),
                      [](std::byte byte) { return byte == std::byte{poison_byte}; });
@@ -46,18 +40,20 @@ void Sample::set_places(std::span<const std::uint32_t> places, std::size_t work_
   for (std::size_t lane = 0; lane < lanes; ++lane)
     in_order.insert({{lane / work_group_size, places[lane]}, lane});
 
-  groups_.clear();
+  groups_ = {};
   fault_in_places_.clear();
+  std::size_t begin = 0;
   for (const auto& [key, lane] : in_order) {
-    const std::uint32_t member = key.second % places_per_group;
-    if (member == 0 || groups_.empty()) groups_.emplace_back();
-    if (member != groups_.back().size() && fault_in_places_.empty()) {
+    const std::size_t member = key.second % places_per_group, at = groups_.lanes.size();
+    if (member == 0 && at > 0) groups_.ends.push_back(begin = at);
+    if (member != at - begin && fault_in_places_.empty()) {
       fault_in_places_ =
           fmt::format("wrong answer: beside {}, work-item {} has the id {} in its group, expected {}",
-                      function_.call, lane, member, groups_.back().size());
+                      function_.call, lane, member, at - begin);
     }
-    groups_.back().push_back(lane);
+    groups_.lanes.push_back(lane);
   }
+  groups_.ends.push_back(lanes);
 }
 
 Finding Sample::examine(std::span<const std::byte> results, unsigned width) {
@@ -70,13 +66,18 @@ Finding Sample::examine(std::span<const std::byte> results, unsigned width) {
   return finding;
 }
 
-Inputs Sample::inputs_of(const Peers& peers) const {
-  Inputs inputs;
-  for (std::size_t k = 0; k < inputs.size(); ++k) {
-    const bool is_scalar = function_.takes_scalar(k);
-    inputs.at(k).reserve(peers.size());
-    for (const std::size_t lane : peers)
-      inputs.at(k).push_back(inputs_.at(k)[is_scalar ? peers.front() : lane]);
+Sample::Layout Sample::vectors_of(unsigned width) {
+  Layout layout = {std::vector<std::size_t>(lanes), {}};
+  std::iota(layout.lanes.begin(), layout.lanes.end(), 0);
+  for (std::size_t end = width; end <= lanes; end += width) layout.ends.push_back(end);
+  return layout;
+}
+
+Inputs Sample::inputs_in(const Layout& layout, unsigned width) const {
+  Inputs inputs = inputs_;
+  for (std::size_t k = 0; k < function_.operands.size(); ++k) {
+    const std::size_t sharers = function_.takes_scalar(k) ? width : 1;
+    for (std::size_t at = 0; at < lanes; ++at) inputs[k][at] = inputs_[k][layout.lanes[at - at % sharers]];
   }
   return inputs;
 }
@@ -87,38 +88,44 @@ Finding Sample::judge(std::span<const std::byte> results, unsigned width) const 
   Finding finding;
   if (!has_bound && flavour_ == Flavour::edges) return finding;
 
-  for (const Peers& peers : function_.is_collective() ? groups_ : vectors_of(width)) {
-    const Inputs inputs = inputs_of(peers);
-    const auto& [xs, ys, zs] = inputs;
-    for (std::size_t lane = 0; lane < peers.size(); ++lane) {
-      const Real result = type.load(results, peers[lane]);
+  const Layout layout = function_.is_collective() ? groups_ : vectors_of(width);
+  const Inputs inputs = inputs_in(layout, width);
+  std::size_t begin = 0;
+  for (const std::size_t end : layout.ends) {
+    const auto part = [&](std::size_t k) { return std::span(inputs[k]).subspan(begin, end - begin); };
+    const Peers peers = {part(0), part(1), part(2)};
+    const auto& [xs, ys, zs] = peers;
+    for (std::size_t lane = 0; lane < xs.size(); ++lane) {
+      const std::size_t place = layout.lanes[begin + lane];
+      const Real result = type.load(results, place);
       const Answer answer =
           function_.formula({xs[lane], ys[lane], zs[lane], function_.operands[0].type, xs, ys, lane})
               .within_ulps(function_.ulps);
       const bool is_right = has_bound ? answer.allows(result, type)
-                                      : !is_poison(results.subspan(peers[lane] * type.bytes(), type.bytes()));
-      if (!is_right) return {"wrong answer: " + describe(inputs, lane, width, result, answer)};
+                                      : !is_poison(results.subspan(place * type.bytes(), type.bytes()));
+      if (!is_right) return {"wrong answer: " + describe(peers, lane, width, result, answer)};
       if (!has_bound && finding.doubt.empty() && answer.is_defined && is_far_off(result, answer.value)) {
-        finding.doubt = describe(inputs, lane, width, result, answer);
+        finding.doubt = describe(peers, lane, width, result, answer);
       }
     }
+    begin = end;
   }
   return finding;
 }
 
-std::string Sample::describe(const Inputs& inputs, std::size_t lane, unsigned width, Real result,
+std::string Sample::describe(const Peers& peers, std::size_t lane, unsigned width, Real result,
                              const Answer& answer) const {
   std::string text =
       fmt::format("{} on {}", function_.call_at(width), vector_name(function_.operands[0].type.name, width));
   for (std::size_t k = 0; k < function_.operands.size(); ++k) {
-    const std::span<const Real> all = inputs.at(k);
+    const std::span<const Real> all = peers.at(k);
     text += fmt::format(
         ", {} = {}", operand_names[k],
         list_of(function_.operands[k].type, function_.scope == Scope::lane ? all.subspan(lane, 1) : all));
   }
   const Type& type = function_.result;
   text += fmt::format(", gives {}", type.text(result));
-  if (inputs[0].size() > 1)
+  if (peers[0].size() > 1)
     text += fmt::format(" in {} {}", function_.is_collective() ? "work-item" : "lane", lane);
   text += fmt::format(", expected {}", type.text(answer.value));
   if (std::isnormal(answer.value) && std::isnormal(answer.ulps))

@@ -24,17 +24,24 @@ class Sample {
   [[nodiscard]] Finding examine(std::span<const std::byte> results, unsigned width);
 
  private:
-  using Peers = std::vector<std::size_t>;  // the lanes of one vector or group
+  // The lanes in the order of their vectors or groups, and where each of those ends.
+  struct Layout {
+    std::vector<std::size_t> lanes, ends;
+  };
+
+  using Peers = std::array<std::span<const Real>, 3>;  // x, y and z of one vector or group
+
+  static Layout vectors_of(unsigned width);
 
   [[nodiscard]] Finding judge(std::span<const std::byte> results, unsigned width) const;
-  [[nodiscard]] Inputs inputs_of(const Peers& peers) const;
-  [[nodiscard]] std::string describe(const Inputs& inputs, std::size_t lane, unsigned width, Real result,
+  [[nodiscard]] Inputs inputs_in(const Layout& layout, unsigned width) const;
+  [[nodiscard]] std::string describe(const Peers& peers, std::size_t lane, unsigned width, Real result,
                                      const Answer& answer) const;
 
   Function function_;
   Flavour flavour_;
   Inputs inputs_;
-  std::vector<Peers> groups_;
+  Layout groups_;
   std::string fault_in_places_;
   std::map<unsigned, std::pair<std::string, Finding>> last_seen_;  // by width
 };

@@ -7,13 +7,12 @@
 
 namespace clgauge::builtin {
 
-// The functions that this device has on its types of this many bits. A table may be empty, or throw
-// Unsupported.
+// The functions that this device has on its types of this many bits. There may be none.
 using Table = Functions(const Target& target, int bits);
 
 // math.cpp
 Table arithmetic_functions, exponential_functions, trigonometric_functions, common_functions;
-Table half_functions, native_functions;
+Table half_functions, native_functions, relaxed_functions;
 
 // geometric.cpp
 Table geometric_functions;
@@ -25,9 +24,19 @@ Table integer_functions, later_integer_functions;
 Table relational_functions;
 
 // conversion.cpp
-Table conversion_functions, half_storage_functions;
+Table conversion_functions, rounding_functions, half_storage_functions;
+
+// everyday.cpp
+Table everyday_functions;
 
 // collective.cpp
-Table work_group_functions, sub_group_functions, sub_group_extension_functions;
+Table work_group_functions, sub_group_functions, sub_group_exchange_functions, sub_group_arithmetic_functions;
+
+inline std::string build_options_for(Table* table, const Target& target) {
+  if (table == relaxed_functions) return target.build_options(true) + " -cl-fast-relaxed-math";
+  return target.build_options(table == later_integer_functions || table == work_group_functions ||
+                              table == sub_group_functions || table == sub_group_exchange_functions ||
+                              table == sub_group_arithmetic_functions);
+}
 
 }  // namespace clgauge::builtin

@@ -3,7 +3,7 @@
 #include <limits>
 #include <sstream>
 
-#include "opencl/device_info.hpp"
+#include "opencl/language.hpp"
 #include "support/errors.hpp"
 
 namespace clgauge::builtin {
@@ -19,8 +19,7 @@ Type floating_type(const cl::Device& device, int bits, cl_device_info query) {
   return type;
 }
 
-void add_opencl_c_3(Target& target, const cl::Device& device) {
-  target.newest_language = "CL3.0";
+void add_features(Target& target, const cl::Device& device) {
   std::vector<cl_name_version> features;
   device.getInfo(CL_DEVICE_OPENCL_C_FEATURES, &features);
   for (const cl_name_version& feature : features) target.options.insert(feature.name);
@@ -28,7 +27,6 @@ void add_opencl_c_3(Target& target, const cl::Device& device) {
 
 // What 3.0 made optional, 2.0 always has.
 void add_opencl_c_2(Target& target) {
-  target.newest_language = "CL2.0";
   target.options.insert({"__opencl_c_work_group_collective_functions", "__opencl_c_atomic_scope_device",
                          "__opencl_c_atomic_order_seq_cst"});
 }
@@ -51,11 +49,6 @@ std::vector<Type> Target::numbers(int bits) const {
   return types;
 }
 
-Type Target::floating(int bits) const {
-  if (!floats.contains(bits)) throw Unsupported("the device lacks cl_khr_fp{}", bits);
-  return floats.at(bits);
-}
-
 Target target_of(const DeviceInfo& device) {
   if (std::numeric_limits<Real>::digits < 64) throw Unsupported("the host's long double is too short");
   const cl::Device& handle = device.handle;
@@ -63,11 +56,9 @@ Target target_of(const DeviceInfo& device) {
   Target target;
   std::istringstream extensions(device.extensions);
   for (std::string name; extensions >> name;) target.options.insert(name);
-  if (device.version >= "3.0") {
-    add_opencl_c_3(target, handle);
-  } else if (handle.getInfo<CL_DEVICE_OPENCL_C_VERSION>().starts_with("OpenCL C 2.")) {
-    add_opencl_c_2(target);
-  }
+  target.newest_language = newest_language(device);
+  if (target.newest_language == "CL3.0") add_features(target, handle);
+  if (target.newest_language == "CL2.0") add_opencl_c_2(target);
 
   target.is_embedded = handle.getInfo<CL_DEVICE_PROFILE>().starts_with("EMBEDDED");
   target.has_long = !target.is_embedded || target.has("cles_khr_int64") || target.has("__opencl_c_int64");

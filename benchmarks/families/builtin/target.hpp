@@ -30,9 +30,6 @@ struct Target {
   // The types of this size that the device has, which may be none.
   [[nodiscard]] std::vector<Type> integers(int bits) const;
   [[nodiscard]] std::vector<Type> numbers(int bits) const;
-
-  // Throws Unsupported if the device lacks it.
-  [[nodiscard]] Type floating(int bits) const;
 };
 
 // Throws Unsupported if the host cannot work out answers precisely enough.

@@ -10,17 +10,14 @@ namespace {
 
 constexpr const char* timed_file = "builtin_timed.cl";
 
-// The logarithm of a row's calls on a GPU, which keep an H100 busy for no more than about 0.2 ms.
-enum Calls { cheap = 27, dear = 25, very_dear = 24 };
-
-// How many fewer a CPU gets, again as a logarithm.
-constexpr int fewer_on_cpu = 7;
+// As the logarithm of a row's calls on a CPU, which then take some milliseconds.
+enum Cost { cheap = 22, dear = 19, very_dear = 17 };
 
 struct Timed {
   const char *name, *call, *type;
   Table* table;
   int bits;
-  Calls calls;
+  Cost cost;
 };
 
 constexpr Timed timed_functions[] = {{"sqrt", "sqrt(x)", "float", arithmetic_functions, 32, cheap},
@@ -28,7 +25,7 @@ constexpr Timed timed_functions[] = {{"sqrt", "sqrt(x)", "float", arithmetic_fun
                                      {"divide", "x / y", "float", arithmetic_functions, 32, cheap},
                                      {"floor", "floor(x)", "float", arithmetic_functions, 32, cheap},
                                      {"fmod", "fmod(x, y)", "float", arithmetic_functions, 32, dear},
-                                     {"exp", "exp(x)", "float", exponential_functions, 32, cheap},
+                                     {"exp", "exp(x)", "float", exponential_functions, 32, dear},
                                      {"log", "log(x)", "float", exponential_functions, 32, dear},
                                      {"pow", "pow(x, y)", "float", exponential_functions, 32, very_dear},
                                      {"erf", "erf(x)", "float", exponential_functions, 32, dear},
@@ -39,22 +36,26 @@ constexpr Timed timed_functions[] = {{"sqrt", "sqrt(x)", "float", arithmetic_fun
                                      {"native_exp", "native_exp(x)", "float", native_functions, 32, cheap},
                                      {"native_log2", "native_log2(x)", "float", native_functions, 32, cheap},
                                      {"native_sin", "native_sin(x)", "float", native_functions, 32, cheap},
-                                     {"sqrt_fp64", "sqrt(x)", "double", arithmetic_functions, 64, dear},
+                                     {"sqrt_fp64", "sqrt(x)", "double", arithmetic_functions, 64, cheap},
                                      {"divide_fp64", "x / y", "double", arithmetic_functions, 64, dear},
                                      {"exp_fp64", "exp(x)", "double", exponential_functions, 64, dear},
-                                     {"log_fp64", "log(x)", "double", exponential_functions, 64, very_dear},
-                                     {"sin_fp64", "sin(x)", "double", trigonometric_functions, 64, very_dear},
+                                     {"log_fp64", "log(x)", "double", exponential_functions, 64, dear},
+                                     {"sin_fp64", "sin(x)", "double", trigonometric_functions, 64, dear},
                                      {"mul_hi", "mul_hi(x, y)", "uint", integer_functions, 32, cheap},
                                      {"rotate", "rotate(x, y)", "uint", integer_functions, 32, cheap},
                                      {"clz", "clz(x)", "uint", integer_functions, 32, cheap},
                                      {"divide_int32", "x / y", "int", integer_functions, 32, dear},
                                      {"mul_hi_int64", "mul_hi(x, y)", "ulong", integer_functions, 64, cheap},
-                                     {"divide_int64", "x / y", "ulong", integer_functions, 64, very_dear}};
+                                     {"divide_int64", "x / y", "ulong", integer_functions, 64, cheap}};
 
 constexpr Timed timed_collectives[] = {
-    {"sub_group_reduce_add", "sub_group_reduce_add(x)", "int", sub_group_functions, 32, very_dear},
+    {"sub_group_reduce_add", "sub_group_reduce_add(x)", "int", sub_group_functions, 32, dear},
     {"work_group_scan_inclusive_add", "work_group_scan_inclusive_add(x)", "int", work_group_functions, 32,
-     very_dear}};
+     dear}};
+
+// Each takes another way through a driver's library or a device's units. The rest are for --full.
+constexpr std::string_view timed_by_default[] = {"sqrt", "divide",    "exp",      "log",    "pow",
+                                                 "sin",  "sqrt_fp64", "exp_fp64", "mul_hi", "divide_int64"};
 
 Function function_for(const Timed& timed, const Target& target) {
   for (const Function& function : timed.table(target, timed.bits)) {
@@ -68,8 +69,7 @@ class Speed : public KernelWorkload<std::byte> {
   explicit Speed(const Timed& timed) : timed_(timed) {}
 
  private:
-  // CHAINS in the kernel, and the calls in each.
-  static constexpr std::uint64_t chains = 4, rounds = 64;
+  static constexpr std::uint64_t chains = 4;  // CHAINS in the kernel
 
   void prepare() override {
     const Target target = target_of(info());
@@ -77,11 +77,15 @@ class Speed : public KernelWorkload<std::byte> {
     const Function& function = sample_->function();
     width_ = static_cast<unsigned>(axis("width"));
 
+    const cl_uint rounds = info().by_shape(128, 32);  // the calls in a chain
     // Whole groups, whose results are whole copies of the sample.
     const std::uint64_t least_items = lanes / chains;
-    const std::uint64_t items = divide_up(n(), least_items * chains * rounds * width_) * least_items;
+    const std::uint64_t items =
+        portion(divide_up(n(), least_items * chains * rounds * width_) * least_items, least_items);
     const std::uint64_t results = items * chains * width_;
-    declare({.items = results * rounds, .item_unit = "call", .is_slow = info().shape == Shape::cpu});
+    declare({.items = results * rounds,
+             .item_unit = "call",
+             .is_slow = timed_.cost != cheap || info().shape == Shape::cpu});
     claim_device_memory(results * function.result.bytes());
     claim_host_memory(results * function.result.bytes());
 
@@ -91,15 +95,14 @@ class Speed : public KernelWorkload<std::byte> {
     operands_ = buffer_with(device(), sample_->operand_bytes());
     output_ = Array<std::byte>(device(), results * function.result.bytes());
     places_ = Array<cl_uint>(device(), lanes);
-    launch_ = {with_arguments(kernel, output_, places_, operands_, cl_uint{rounds}, cl_uint{0}), items,
-               group_size_};
+    launch_ = {with_arguments(kernel, output_, places_, operands_, rounds, cl_uint{0}), items, group_size_};
   }
 
   [[nodiscard]] cl::Kernel kernel_for(const Function& function, const Target& target) const {
     const std::string name = fmt::format("time_{}", timed_.name);
-    std::string options = fmt::format(
-        "{} {} -DNAME={} -DT={} -DWORD={}", target.build_options(function.is_collective()),
-        device().shape_options(width_), name, timed_.type, Type::integer(timed_.bits, false).name);
+    std::string options = fmt::format("{} {} -DNAME={} -DT={} -DWORD={}",
+                                      build_options_for(timed_.table, target), device().shape_options(width_),
+                                      name, timed_.type, Type::integer(timed_.bits, false).name);
     if (function.is_collective()) options += fmt::format(" -DGROUP={}", function.group_kind());
     return device().kernel_from_source(source_with(timed_file, function.call), name, options);
   }
@@ -124,14 +127,15 @@ class Speed : public KernelWorkload<std::byte> {
 };
 
 void add_timed(Family& family, const Timed& timed, const Values& widths) {
-  const int power = timed.calls - family.device().by_shape(0, fewer_on_cpu);
+  const int power = family.device().by_shape<int>(28, timed.cost);
+  const bool is_default = std::ranges::count(timed_by_default, timed.name) != 0;
   family
       .add<Speed>(
           timed.name,
           fmt::format("Work out `{}` on {} about n times, in vectors of `width`.", timed.call, timed.type),
           timed)
       .on_device_clock()
-      .over("width", {}, widths)
+      .over("width", is_default ? Values{1} : Values{}, widths)
       .over("n", {std::uint64_t{1} << power});
 }
 

@@ -2,11 +2,11 @@
 
 #include <fmt/ranges.h>
 
-#include <cstdlib>
 #include <random>
 
 #include "families/compiler/interpret.hpp"
 #include "families/compiler/print.hpp"
+#include "platform/os.hpp"
 #include "support/errors.hpp"
 #include "support/whole_file.hpp"
 
@@ -14,15 +14,12 @@ namespace clgauge::compiler {
 namespace fs = std::filesystem;
 namespace {
 
-fs::path path_in(const char* variable) {
-  const char* value = std::getenv(variable);
-  return value == nullptr ? "" : value;
-}
-
 fs::path cases_folder() {
-  if (const fs::path chosen = path_in("CLGAUGE_CASES"); !chosen.empty()) return fs::absolute(chosen);
+  using os::environment;
+  if (const fs::path chosen = environment("CLGAUGE_CASES"); !chosen.empty()) return fs::absolute(chosen);
   for (const fs::path& state :
-       {path_in("XDG_STATE_HOME"), path_in("LOCALAPPDATA"), path_in("HOME") / ".local/state"}) {
+       {fs::path(environment("XDG_STATE_HOME")), fs::path(environment("LOCALAPPDATA")),
+        fs::path(environment("HOME")) / ".local/state"}) {
     if (state.is_absolute()) return state / "clgauge" / "cases";
   }
   throw UsageError("there is no home folder: set CLGAUGE_CASES");

@@ -1,12 +1,12 @@
 #include "families/compiler/evidence.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <sstream>
 
 #include "families/compiler/cases.hpp"
 #include "families/compiler/print.hpp"
 #include "families/compiler/shrink.hpp"
+#include "platform/os.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
 
@@ -14,11 +14,10 @@ namespace clgauge::compiler {
 namespace {
 
 // With the row's own build in it. The recorder gives up on a row after 60.
-constexpr double default_shrink_seconds = 25;
+constexpr const char* default_shrink_seconds = "25";
 
 double shrink_seconds() {
-  const char* setting = std::getenv("CLGAUGE_SHRINK_SECONDS");
-  if (setting == nullptr) return default_shrink_seconds;
+  const std::string setting = os::environment("CLGAUGE_SHRINK_SECONDS", default_shrink_seconds);
   std::istringstream text(setting);
   if (double seconds = 0; text >> seconds && text.eof() && seconds >= 0) return seconds;
   throw UsageError("CLGAUGE_SHRINK_SECONDS is '{}', and no number of seconds", setting);
@@ -118,8 +117,7 @@ std::string report_faults(const Device& device, std::vector<Fault> faults, const
 }
 
 void save_in_advance(const std::vector<Kernel>& kernels) {
-  const char* setting = std::getenv("CLGAUGE_SAVE_ALL");
-  if (setting == nullptr || std::string_view(setting) != "1") return;
+  if (os::environment("CLGAUGE_SAVE_ALL") != "1") return;
   for (const Kernel& kernel : kernels) {
     const std::string source = source_of(kernel);
     save_case(case_path(case_name(kernel, Hash().add(source))), kernel, source);

@@ -17,11 +17,6 @@ namespace clgauge::os {
 namespace fs = std::filesystem;
 namespace {
 
-std::string environment(const char* name, const std::string& fallback = "") {
-  const char* value = std::getenv(name);
-  return value != nullptr && *value != '\0' ? value : fallback;
-}
-
 // A loader from a prefix such as a conda environment reads that prefix's folder, and not the system's.
 fs::path default_vendors() {
   const fs::path loader = library_holding(loaded_symbol("clGetPlatformIDs"));
@@ -44,6 +39,11 @@ const Machine& machine() {
         .memory_bytes = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE))};
   }();
   return facts;
+}
+
+std::string environment(const char* name, const std::string& fallback) {
+  const char* value = std::getenv(name);
+  return value != nullptr && *value != '\0' ? value : fallback;
 }
 
 void set_environment(const char* name, const std::string& value) { setenv(name, value.c_str(), 1); }
