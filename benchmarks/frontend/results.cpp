@@ -82,7 +82,7 @@ std::string Results::whole_table(const Json& entries) const {
 }
 
 std::string Results::ending(const Table& table, std::size_t width) const {
-  const std::string figures = summary(listed(0, /*aggregates_only=*/true), width);
+  std::string figures = summary(listed(0, /*aggregates_only=*/true), width);
   if (options_.summary_only) return figures;
   const bool is_whole_run = !options_.names_rows() && options_.kernels.files.empty();
   if (!is_whole_run) return table.footer();

@@ -31,7 +31,7 @@ def format_change(ratio: float) -> str:
     if ratio >= 2:
         return f"{ratio:.1f}x" if ratio < 100 else f"{float(f'{ratio:.3g}'):g}x"
     percent = 100 * (ratio - 1)
-    return f"{percent:+.1f}%" if abs(percent) < 9.95 else f"{percent:+.0f}%"
+    return f"{round(percent, 1) or 0:+.1f}%" if abs(percent) < 9.95 else f"{percent:+.0f}%"
 
 
 def format_interval(interval: tuple[float, float]) -> str:

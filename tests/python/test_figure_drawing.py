@@ -119,6 +119,12 @@ def test_a_history_has_the_time_of_one_load_and_none_of_a_check(tmp_path):
     assert not any("check" in text for chart in charts.values() for text in texts_in(chart))
 
 
+def test_old_against_new_draws_no_row_that_is_only_checked(tmp_path):
+    rows = by_name(entry("a/timed/wall", 5), entry("a/check/wall", 5, check_only=True))
+    charts = charts_of(*write_drivers(tmp_path, rows, rows))
+    assert not any("check" in text for chart in charts.values() for text in texts_in(chart))
+
+
 def test_the_same_results_give_the_same_bytes(tmp_path):
     (chart,) = charts_of(write_run(tmp_path, {"a": 5})).values()
     assert render(chart, "svg") == render(chart, "svg")

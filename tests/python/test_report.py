@@ -191,7 +191,7 @@ def test_one_good_run_opens_with_its_headline_figures_and_has_no_empty_section(r
         entry("a/right/wall", 5e6, check_only=True, items_per_second=5.0, share_of_peak=0.5),
     )
     page = report(write_run(tmp_path / "run", rows, noise=0))
-    assert page.each("section", "e.id") == ["summary", "verdict", "machine", "figures", "rows"]
+    assert page.each("section", "e.id") == ["summary", "verdict", "figures", "rows", "machine"]
     assert page.each("#summary td") == ["read", "4 TB/s", "4 MiB", "176 ns per load"]
     assert all(page.each("a", "!!document.getElementById(e.hash.slice(1))"))
     assert page.each(".rows tr:last-child td") == [

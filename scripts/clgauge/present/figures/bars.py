@@ -168,7 +168,10 @@ def _scale(values: list[float], peaks: list[float], measure: Measure) -> Scale:
 def _bar(source: int, row: RowSummary, measure: Measure) -> Bar:
     if row.status != "ok":
         return Bar(source, row.status, None, f"{row.status}: {row.message}")
-    shown = dict.fromkeys((measure, rate_of(row) or TIME))
+    own = rate_of(row) or TIME
+    if measure == TIME and own.per:  # which is a time too
+        measure = own
+    shown = dict.fromkeys((measure, own))
     texts = [each.describe(value.typical) for each in shown if (value := each.of(row))]
     warm = BANDWIDTH in shown and in_cache(row)
     text = ", ".join(texts + ["warm"] * warm + ["unstable"] * row.unstable)

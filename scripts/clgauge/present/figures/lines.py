@@ -29,6 +29,7 @@ from clgauge.present.figures.ticks import Scale
 
 _WIDEST_END_LABEL, _END_LABEL_HEIGHT = 2.2, 0.17
 _WIDEST_GUESS = 1024  # the factor between two sizes, beyond which a straight line says little
+_LEFTMOST_END = 0.6  # as a share of the panel: a longer leader would cross too many lines
 _GAP = 0.25
 _DOTTED = (0, (1, 1.5))
 
@@ -111,11 +112,10 @@ class LineChart(Chart):
         return frame.figure
 
     def _ends(self) -> list[End]:
-        """The values at the right edge, lowest first, since a logarithmic axis hides what sets them apart."""
-        last = max(point.x for line in self.lines for point in line.points)
+        """The last values on the right, lowest first, since a logarithmic axis hides what sets them apart."""
         ends = []
         for line in self.lines:
-            if (point := line.points[-1]).x == last and point.y:
+            if self.x.position((point := line.points[-1]).x) > _LEFTMOST_END and point.y:
                 words = [
                     line.label * (len(self.lines) > 1),
                     "device" * self._is_dashed(line),
@@ -123,7 +123,7 @@ class LineChart(Chart):
                 ]
                 text = f"{self.y.formatter(point.y.typical)}  {', '.join(filter(None, words))}"
                 ends.append(
-                    End(self.y.position(point.y.typical), self.x.position(last), text, self._colour(line))
+                    End(self.y.position(point.y.typical), self.x.position(point.x), text, self._colour(line))
                 )
         return sorted(ends)
 
@@ -215,7 +215,7 @@ def _draw_ends(axes: Axes, ends: list[End], width: float, height: float) -> None
     style: dict[str, Any] = {"transform": axes.transAxes, "clip_on": False}
     for y, end in zip(heights, ends, strict=True):
         leader = [end.x + 0.07 / width, 1 + 0.17 / width], [end.y, y]
-        axes.plot(*leader, color=end.colour, linewidth=0.5, **style)
+        axes.plot(*leader, color=end.colour, linewidth=0.6, linestyle=_DOTTED, **style)
         axes.text(1 + 0.22 / width, y, fitted(end.text, _WIDEST_END_LABEL), va="center_baseline", **style)
 
 

@@ -122,14 +122,20 @@ def ratio_charts(comparison: Comparison, caption: str) -> Iterator[RatioChart]:
             threshold=comparison.threshold,
         )
 
-    rows = {row.name: row for row in comparison.rows}
+    # A row that is the same without a ratio was only checked.
+    rows = {row.name: row for row in comparison.rows if row.ratio is not None or row.verdict != "same"}
+    if not rows:
+        return
     if len(rows) <= MOST_ROWS:
         yield chart("ratios", CHANGES, "New against old, worst first", rows)
         return
     if changed := [row for row in comparison.rows if row.exit_code or row.verdict not in _QUIET_VERDICTS]:
         cut = f": {MOST_ROWS} of {len(changed)} rows" if len(changed) > MOST_ROWS else ""
         yield chart(
-            "ratios", CHANGES, f"What changed, worst first{cut}", {r.name: r for r in changed[:MOST_ROWS]}
+            "ratios",
+            CHANGES,
+            f"What changed or is in doubt, worst first{cut}",
+            {r.name: r for r in changed[:MOST_ROWS]},
         )
     for family, members, label in by_family(in_order(rows)):
         for page in pages(members, MOST_ROWS):

@@ -156,9 +156,11 @@ def _chart(
     alone = len(device.sources) == 1
     panels: dict[str, list[Line]] = {}
     for series in group:
+        # Only where the figure would otherwise read as the speed of memory.
+        is_of_memory = measure == BANDWIDTH or _sweeps_intensity(device, series)
         for source in device.sources:
             rows = [source.rows[name] for name in series.points if name in source.rows and name in places]
-            if points := [_point(places[row.name], row, measure) for row in rows]:
+            if points := [_point(places[row.name], row, measure, is_of_memory) for row in rows]:
                 variant = readable(series.variant) or series.family or "benchmark"
                 panel, label = ("", variant) if alone else (variant, source.label)
                 panels.setdefault(panel, []).append(Line(label, series.clock, points))
@@ -187,9 +189,8 @@ def _chart(
     )
 
 
-def _point(x: float, row: RowSummary, measure: Measure) -> Point:
-    # Only where the figure would otherwise read as the speed of memory.
-    return Point(x, measure.of(row), row.status, measure in (BANDWIDTH, FLOP_RATE) and in_cache(row))
+def _point(x: float, row: RowSummary, measure: Measure, is_of_memory: bool) -> Point:
+    return Point(x, measure.of(row), row.status, is_of_memory and in_cache(row))
 
 
 def _notes(device: Device, group: list[Series]) -> list[str]:
