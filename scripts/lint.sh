@@ -20,7 +20,7 @@ tidy() {
   tidy engine benchmarks/{support,platform/linux,opencl,measure,replay}/*.cpp
   tidy compiler benchmarks/families/{compiler,algorithm}/*.cpp
   tidy driver tests/fault_driver/*.cpp
-  tidy capture benchmarks/layer/capture/*.cpp tests/layer/varied_program.cpp
+  tidy capture benchmarks/layer/capture/*.cpp
   tidy layer benchmarks/layer/{.,intercept}/*.cpp tests/layer/sample_program.cpp
 } &
 tidy families benchmarks/{families,frontend}/*.cpp benchmarks/peers/bare_launch.cpp tests/cpp/*.cpp

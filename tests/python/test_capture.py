@@ -113,6 +113,18 @@ def test_no_folder_is_replaced_or_left_behind(clgauge, tmp_path):
     assert {path.name for path in tmp_path.rglob("*")} == {"mine", "notes"}
 
 
+def test_known_kernel_caches_are_hidden_from_the_program_and_other_caches_are_not(clgauge, tmp_path):
+    for kept in ("hashcat/kernels", "pocl/kcache"):
+        (tmp_path / "cache" / kept).mkdir(parents=True)
+    script = 'echo $PYOPENCL_NO_CACHE; cd "$XDG_CACHE_HOME" && echo */*'
+    done = clgauge(
+        "capture", "-o", "out", "--", "sh", "-c", script, env={"XDG_CACHE_HOME": f"{tmp_path}/cache"}
+    )
+
+    assert done.stdout.split() == ["1", "pocl/kcache"]
+    assert len(list(tmp_path.glob("cache/*/*"))) == 2
+
+
 @pytest.mark.skipif(not shutil.which("ffmpeg"), reason="needs ffmpeg")
 def test_ffmpeg(clgauge, bench):
     device = ["-init_hw_device", "opencl=one:0.0", "-filter_hw_device", "one"]

@@ -1,14 +1,14 @@
 """Running a program under the layer, so that its kernels end up as workload files in a folder."""
 
 import os
-import shutil
 import tempfile
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from clgauge.errors import InputError
-from clgauge.record.captured import Kernel, LeftOut, write_workloads
+from clgauge.record.captured import SIZE_LIMIT, Kernel, LeftOut, tidy, write_workloads
 from clgauge.record.drivers import Driver
 from clgauge.record.layer import Layer
 from clgauge.record.program import run_program
@@ -25,10 +25,7 @@ class Capture:
     kernels: list[Kernel]  # the greatest share first
     left_out: list[LeftOut]
     size_bytes: int
-
-    @property
-    def reached_limit(self) -> bool:
-        return any("size limit" in kernel.reason for kernel in self.left_out)
+    reached_limit: bool
 
 
 def capture(
@@ -41,7 +38,7 @@ def capture(
     only: Sequence[str] = (),
     quiet: bool = False,
 ) -> Capture:
-    """`folder` must be new or empty. Unless a kernel was launched, it is left as it was found."""
+    """`folder` must be new or empty. Unless a kernel was launched, nothing is left in it."""
     is_new = _claim(folder)
     variables = {"CLGAUGE_CAPTURE": str(folder.absolute()), "CLGAUGE_CAPTURE_LIMIT": str(limit_bytes)}
     if only:
@@ -62,12 +59,12 @@ def capture(
                 raise InputError(f"the program {ending} before it had launched a kernel")
             seen.require_calls()
             raise InputError("the program called OpenCL, but launched no kernel")
-    except InputError:
+    except (InputError, OSError):
         _give_back(folder, is_new)
         raise
     kernels, left_out = write_workloads(folder, seen, only)
     size = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
-    return Capture(status, ending, kernels, left_out, size)
+    return Capture(status, ending, kernels, left_out, size, any(SIZE_LIMIT in text for text in seen.refusals))
 
 
 def _claim(folder: Path) -> bool:
@@ -83,7 +80,7 @@ def _claim(folder: Path) -> bool:
 
 
 def _give_back(folder: Path, is_new: bool) -> None:
-    for part in _PARTS:
-        shutil.rmtree(folder / part)
-    if is_new and not any(folder.iterdir()):
-        folder.rmdir()
+    tidy(folder, [])
+    for made in [folder / "code", folder / "data", *[folder] * is_new]:
+        with suppress(OSError):  # The program put something there.
+            made.rmdir()

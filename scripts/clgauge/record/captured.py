@@ -11,10 +11,12 @@ from typing import Any, NamedTuple
 
 from clgauge.record.layer import Seen
 
+SIZE_LIMIT = "size limit"  # in the layer's reason
+
 _RANGES = ("global", "local", "offset")
 _LISTS = ("link", "link_options", "parameters", "args", "memory", "expect", "varies", "allow")
 _STORED_FILE = re.compile(r"(?:code|data)/[0-9a-f]{32}\.\w+")
-_LONGEST_LABEL = 100
+_LONGEST_LABEL, _LONGEST_LINE = 100, 90
 
 # Each key's values. Those that start with # are the layer's remarks, and no keys of a workload file.
 Record = dict[str, list[str]]
@@ -35,7 +37,6 @@ class LeftOut(NamedTuple):
 
 
 def write_workloads(folder: Path, seen: Seen, only: Sequence[str]) -> tuple[list[Kernel], list[LeftOut]]:
-    """Takes the records away, and the stored files that no workload names."""
     launches = _launches(folder / "records")
     refusals = dict(refusal.split(" ", 1) for refusal in seen.refusals)
     total_ns = sum(tally.ns for tally in seen.kernels.values()) or 1
@@ -50,12 +51,12 @@ def write_workloads(folder: Path, seen: Seen, only: Sequence[str]) -> tuple[list
         for record in _worth_keeping(launches.get(key, [])):
             label = _free_label(name, {kernel.label.casefold() for kernel in kernels})
             path = folder / f"{label}.json"
-            write_private(path, json.dumps(_workload(record, label, share), indent=2) + "\n")
-            kernels.append(Kernel(label, name, path, share, _remarks(record)))
+            write_private(path, _readable(_workload(record, label, share)))
+            kernels.append(Kernel(label, name, path, share, _remarks(record, refusals.get(key, ""))))
             share = 0
     if seen.overflowed:
         left_out.append(LeftOut("further kernels", "there are too many to tell apart", 0))
-    _tidy(folder, kernels)
+    tidy(folder, kernels)
     return sorted(kernels, key=lambda kernel: -kernel.share), sorted(left_out, key=lambda one: -one.share)
 
 
@@ -98,7 +99,17 @@ def _workload(record: Record, label: str, share: float) -> dict[str, Any]:
     return workload | {"device_share": float(f"{share:.4g}")}
 
 
-def _remarks(record: Record) -> list[str]:
+def _readable(workload: dict[str, Any]) -> str:
+    """A line for each key, or for each of its items where they are long."""
+
+    def value_text(value: object) -> str:
+        text = json.dumps(value)
+        return text if len(text) < _LONGEST_LINE else json.dumps(value, indent=2).replace("\n", "\n  ")
+
+    return "{\n" + ",\n".join(f'  "{key}": {value_text(value)}' for key, value in workload.items()) + "\n}\n"
+
+
+def _remarks(record: Record, refusal: str) -> list[str]:
     varying = record.get("varies", [])
     remarks = {
         f"varies by itself, so argument {', '.join(varying)} is unchecked": varying,
@@ -106,12 +117,15 @@ def _remarks(record: Record) -> list[str]:
         "changed no memory, so only stray writes are checked": "#writes" not in record and not varying,
         "came as a binary, so it replays only on this driver: clear the program's kernel cache, "
         "and capture again": record["kernel"][0].endswith(".bin"),
+        f"a larger launch was not saved: {refusal}": SIZE_LIMIT in refusal,
     }
     return [remark for remark, holds in remarks.items() if holds]
 
 
-def _tidy(folder: Path, kernels: list[Kernel]) -> None:
+def tidy(folder: Path, kernels: Sequence[Kernel]) -> None:
+    """Takes away what the layer wrote, but for the files that these kernels name."""
     shutil.rmtree(folder / "records")
     named = {folder / name for kernel in kernels for name in _STORED_FILE.findall(kernel.path.read_text())}
     for path in {*folder.glob("code/*"), *folder.glob("data/*")} - named:
-        path.unlink()
+        if _STORED_FILE.fullmatch(path.relative_to(folder).as_posix()):  # The program may have been here too.
+            path.unlink()
