@@ -6,14 +6,19 @@ cd "$(dirname "$0")/.."
 .venv/bin/ruff check
 .venv/bin/ruff format --check
 .venv/bin/mypy
-find benchmarks tests -name '*.[ch]pp' -o -name '*.cu' | xargs clang-format --dry-run --Werror
+.venv/bin/mypy --platform win32 --cache-dir .mypy_cache/windows scripts/clgauge
+find benchmarks tests -name '*.[ch]pp' -o -name '*.cu' | xargs .venv/bin/clang-format --dry-run --Werror
+
+# The code is kept clean for one version. What another finds is shown, and fails nothing.
+leniency=()
+[[ $(clang-tidy --version) == *"version 14."* ]] || leniency=('--warnings-as-errors=-*')
 
 # clang-tidy spends its time in the libraries' headers, so it gets the sources in a few large units.
 tidy() {
   local unit=build/tidy_$1.cpp
   shift
   printf '#include "%s"  // NOLINT(bugprone-suspicious-include)\n' "$@" >"$unit"
-  clang-tidy --quiet "$unit" -- -std=c++20 -Wall -Wextra -I. -Ibenchmarks -DCLGAUGE_VERSION='""' \
+  clang-tidy --quiet "${leniency[@]}" "$unit" -- -std=c++20 -Wall -Wextra -I. -Ibenchmarks -DCLGAUGE_VERSION='""' \
     -DCLGAUGE_ONE_ITERATION='""' -DCL_TARGET_OPENCL_VERSION=300 -DCL_USE_DEPRECATED_OPENCL_1_2_APIS
 }
 {

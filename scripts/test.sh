@@ -6,8 +6,12 @@ set -euo pipefail
 source "$(dirname "$0")/setup.sh"
 cd "$root"
 
-install_build_packages pocl-opencl-icd libgtest-dev oclgrind clang-format clang-tidy chromium chromium-driver locales \
-  ffmpeg
+install_build_packages pocl-opencl-icd libgtest-dev oclgrind clang-tidy git locales ffmpeg
+if grep -qs '^ID.*ubuntu' /etc/os-release; then
+  say "Ubuntu has Chromium only as a snap, so the report's tests run only if you have installed chromedriver"
+else
+  install_packages chromium chromium-driver
+fi
 cluster=()
 if [ "${1-}" = --slurm ]; then
   install_packages slurmctld slurmd slurm-client munge iproute2

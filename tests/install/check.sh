@@ -2,13 +2,15 @@
 # Installs clgauge as its users do, and uses it outside the checkout.
 #
 #   check.sh BUILD_DIR   a wheel and `cmake --install`, from what that folder has compiled already
+#   check.sh WHEEL       a wheel that exists, such as the download; needs no compiler
 #   check.sh --git       the last commit, from its git URL; compiles everything
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
-source=${1:?give a build folder, or --git}
+source=${1:?give a build folder, a wheel or --git}
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 venv=$scratch/venv
+build=
 
 fail() {
   echo "install check: $*" >&2
@@ -64,6 +66,8 @@ check_commands() {
 python3 -m venv "$venv"
 if [ "$source" = --git ]; then
   "$venv/bin/pip" install --quiet "git+file://$root"
+elif [ -f "$source" ]; then
+  "$venv/bin/pip" install --quiet --no-compile "$source"
 else
   build=$(cd "$source" && pwd)
   build_wheel
@@ -72,7 +76,7 @@ fi
 
 cd "$scratch"
 unset CLGAUGE_BENCH PYTHONPATH
-[ "$source" = --git ] || check_bench_alone
+[ -z "$build" ] || check_bench_alone
 check_version_and_help
 check_commands
 echo "install check: passed"
