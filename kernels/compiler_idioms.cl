@@ -82,7 +82,7 @@ static uint wide_arithmetic(uint x, uint y) {
 }
 
 static uint narrow_arithmetic(uint x, uint y) {
-  const short a = (short)x, b = (signed char)y;
+  const short a = (short)x, b = (signed char)y;  // NOLINT(bugprone-signed-char-misuse): the sign is the point
   uchar counter = (uchar)(y >> 8);
   uint sum = (uint)(a * b / 3 + (a >> 3) % 5);
   for (; counter % 8 != 0; ++counter) sum = stirred(sum, counter > b ? (ushort)(a - counter) : (uchar)~counter);

@@ -4,6 +4,7 @@
 #include "families/builtin/known_faults.hpp"
 #include "families/builtin/picture.hpp"
 #include "families/builtin/probe.hpp"
+#include "opencl/images.hpp"
 
 namespace clgauge::builtin {
 namespace {
@@ -12,15 +13,15 @@ constexpr const char* images_file = "builtin_images.cl";
 constexpr std::size_t pixel_bytes = 16;
 
 struct Addressing {
-  cl_addressing_mode mode;
   const char* name;
+  cl_addressing_mode mode;
   bool is_normalized;
 };
 
-constexpr Addressing addressings[] = {{CL_ADDRESS_CLAMP_TO_EDGE, "clamp_to_edge", false},
-                                      {CL_ADDRESS_CLAMP, "clamp", false},
-                                      {CL_ADDRESS_REPEAT, "repeat", true},
-                                      {CL_ADDRESS_MIRRORED_REPEAT, "mirrored_repeat", true}};
+constexpr Addressing addressings[] = {{"clamp_to_edge", CL_ADDRESS_CLAMP_TO_EDGE, false},
+                                      {"clamp", CL_ADDRESS_CLAMP, false},
+                                      {"repeat", CL_ADDRESS_REPEAT, true},
+                                      {"mirrored_repeat", CL_ADDRESS_MIRRORED_REPEAT, true}};
 
 // Every image is new, so a trial does it all, and keeps what went wrong for check().
 class ImageCheck : public Workload {
@@ -31,8 +32,7 @@ class ImageCheck : public Workload {
   static constexpr int width = Picture::width, height = Picture::height, pixels = Picture::pixels;
 
   void prepare() override {
-    if (info().handle.getInfo<CL_DEVICE_IMAGE_SUPPORT>() == CL_FALSE)
-      throw Unsupported("the device has no images");
+    require_images(info());
     read_ = device().kernel(images_file, "read_pixels");
     write_ = device().kernel(images_file, "write_pixels");
     shapes_ = device().kernel(images_file, "read_shapes");
@@ -81,7 +81,7 @@ class ImageCheck : public Workload {
     for (int y = -2; y < height + 2; ++y) {
       for (int x = -2; x < width + 2; ++x) {
         const auto centre = [&](int at, int size) {
-          return (at + 0.5F) / (addressing.is_normalized ? size : 1.0F);
+          return static_cast<float>((at + 0.5) / (addressing.is_normalized ? size : 1));
         };
         places.push_back({{centre(x, width), centre(y, height)}});
         const int column = addressed(addressing.mode, x, width), row = addressed(addressing.mode, y, height);
