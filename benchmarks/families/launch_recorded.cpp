@@ -1,5 +1,6 @@
 // Launches that are recorded once in a command buffer, and then replayed.
 #include "families/launch.hpp"
+#include "opencl/device_query.hpp"
 #include "opencl/extension_call.hpp"
 
 namespace clgauge::launch {
@@ -12,10 +13,7 @@ constexpr const char* extension = "cl_khr_command_buffer";
 // crash.
 void require_known_version(const DeviceInfo& device) {
   device.require(extension);
-  std::size_t bytes = 0;  // stays so where the device does not know the query
-  clGetDeviceInfo(device.handle(), CL_DEVICE_EXTENSIONS_WITH_VERSION, 0, nullptr, &bytes);
-  std::vector<cl_name_version> listed(bytes / sizeof(cl_name_version));
-  clGetDeviceInfo(device.handle(), CL_DEVICE_EXTENSIONS_WITH_VERSION, bytes, listed.data(), nullptr);
+  const auto listed = query_array<cl_name_version>(device.handle, CL_DEVICE_EXTENSIONS_WITH_VERSION);
   const bool is_known = std::ranges::any_of(listed, [](const cl_name_version& entry) {
     return std::string_view(entry.name) == extension && entry.version >= CL_MAKE_VERSION(0, 9, 0) &&
            entry.version < CL_MAKE_VERSION(2, 0, 0);

@@ -6,10 +6,6 @@ namespace {
 using intercept::query_value;
 using intercept::real;
 
-bool has_ended(cl_event event) {
-  return query_value<cl_int>(real.clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS) <= CL_COMPLETE;
-}
-
 // A launch that failed, or whose timestamps make no sense, is left out of the sample.
 void add_device_time(const PendingLaunches::Launch& launch) {
   const auto timestamp = [&](cl_profiling_info name) {
@@ -43,7 +39,7 @@ void PendingLaunches::collect_alone() {
     added_.clear();
   }
   for (auto& [queue, launches] : by_queue_) {
-    for (; !launches.empty() && has_ended(launches.front().event); launches.pop_front(), --size_) {
+    for (; !launches.empty() && intercept::has_ended(launches.front().event); launches.pop_front(), --size_) {
       add_device_time(launches.front());
       real.clReleaseEvent(launches.front().event);
     }

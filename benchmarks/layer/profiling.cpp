@@ -6,7 +6,6 @@
 #include <mutex>
 #include <optional>
 #include <string_view>
-#include <utility>
 
 namespace clgauge::layer {
 namespace {
@@ -123,8 +122,6 @@ cl_int get_timestamp(cl_event event, cl_profiling_info name, size_t room, void* 
 }  // namespace
 
 void enable_profiling(Table& table) {
-  static bool is_enabled = false;
-  if (std::exchange(is_enabled, true)) return;
   unprofiled = table;
   table.clCreateCommandQueue = create_with_flags;
   table.clCreateCommandQueueWithProperties = create_with_properties;

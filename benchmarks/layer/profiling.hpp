@@ -5,7 +5,7 @@
 
 namespace clgauge::layer {
 
-// Wraps the hooks that the table has so far. A second call does nothing.
+// Wraps the hooks that the table has so far.
 void enable_profiling(intercept::Table& table);
 
 }  // namespace clgauge::layer

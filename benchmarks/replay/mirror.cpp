@@ -1,6 +1,7 @@
 #include "replay/mirror.hpp"
 
-#include "opencl/later_calls.hpp"
+#include "opencl/images.hpp"
+#include "opencl/svm.hpp"
 
 namespace clgauge::replay {
 namespace {
@@ -9,9 +10,7 @@ class ImageMirror : public Mirror {
  public:
   ImageMirror(const Device& device, const Argument& argument)
       : queue_(device.queue()), shape_(argument.image) {
-    if (device.info().handle.getInfo<CL_DEVICE_IMAGE_SUPPORT>() == CL_FALSE) {
-      throw Unsupported("the device has no images");
-    }
+    require_images(device.info());
     cl_image_desc description = shape_.description();
     if (shape_.type == CL_MEM_OBJECT_IMAGE1D_BUFFER) store_ = device.buffer(argument.bytes());
     description.buffer = store_();
@@ -54,51 +53,25 @@ class ImageMirror : public Mirror {
 class SvmMirror : public Mirror {
  public:
   SvmMirror(const Device& device, const Argument& argument)
-      : context_(device.context()), queue_(device.queue()), bytes_(argument.bytes()) {
-    cl_device_svm_capabilities capabilities = 0;
-    clGetDeviceInfo(device.info().handle(), CL_DEVICE_SVM_CAPABILITIES, sizeof(capabilities), &capabilities,
-                    nullptr);
-    if (capabilities == 0) throw Unsupported("the device has no shared virtual memory");
-    memory_ = static_cast<std::byte*>(LATER_CALL(clSVMAlloc)(context_(), CL_MEM_READ_WRITE, bytes_, 0));
-    if (memory_ == nullptr) throw Failure("clSVMAlloc gave no {} bytes", bytes_);
-  }
-
-  ~SvmMirror() override {
-    drain(queue_);
-    free_(context_(), memory_);
-  }
-
-  SvmMirror(const SvmMirror&) = delete;
-  SvmMirror& operator=(const SvmMirror&) = delete;
+      : queue_(device.queue()), memory_(device, argument.bytes()) {}
 
   void copy_from(const cl::Buffer& buffer) const override {
-    while_mapped([&] { queue_.enqueueReadBuffer(buffer, CL_TRUE, 0, bytes_, memory_); });
+    memory_.while_mapped(
+        [&] { queue_.enqueueReadBuffer(buffer, CL_TRUE, 0, memory_.bytes(), memory_.start()); });
   }
 
   void copy_to(const cl::Buffer& buffer) const override {
-    while_mapped([&] { queue_.enqueueWriteBuffer(buffer, CL_TRUE, 0, bytes_, memory_); });
+    memory_.while_mapped(
+        [&] { queue_.enqueueWriteBuffer(buffer, CL_TRUE, 0, memory_.bytes(), memory_.start()); });
   }
 
   void pass(cl::Kernel& kernel, cl_uint index, std::uint64_t offset) const override {
-    check_status(LATER_CALL(clSetKernelArgSVMPointer)(kernel(), index, memory_ + offset),
-                 "clSetKernelArgSVMPointer");
+    memory_.pass_to(kernel, index, offset);
   }
 
  private:
-  void while_mapped(const std::function<void()>& use) const {
-    check_status(LATER_CALL(clEnqueueSVMMap)(queue_(), CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, memory_, bytes_,
-                                             0, nullptr, nullptr),
-                 "clEnqueueSVMMap");
-    use();
-    check_status(LATER_CALL(clEnqueueSVMUnmap)(queue_(), memory_, 0, nullptr, nullptr), "clEnqueueSVMUnmap");
-    queue_.finish();
-  }
-
-  cl::Context context_;
   cl::CommandQueue queue_;
-  std::size_t bytes_;
-  decltype(&clSVMFree) free_ = LATER_CALL(clSVMFree);
-  std::byte* memory_ = nullptr;
+  SvmMemory memory_;
 };
 
 }  // namespace

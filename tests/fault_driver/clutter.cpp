@@ -42,9 +42,8 @@ bool is_cluttered(cl_kernel kernel) {
 }
 
 void hook_clutter(Table& table) {
-  hook(table, &Table::clCreateCommandQueue, create_queue<&Table::clCreateCommandQueue>);
-  hook(table, &Table::clCreateCommandQueueWithProperties,
-       create_queue<&Table::clCreateCommandQueueWithProperties>);
+  table.clCreateCommandQueue = create_queue<&Table::clCreateCommandQueue>;
+  table.clCreateCommandQueueWithProperties = create_queue<&Table::clCreateCommandQueueWithProperties>;
 }
 
 }  // namespace fault_driver

@@ -27,7 +27,7 @@ void install_hooks(Table& table) {
   if (settings.fault == Fault::busy_thread) {
     start_busy_thread();
   }
-  hook(table, &Table::clGetPlatformInfo, get_platform_info);
+  table.clGetPlatformInfo = get_platform_info;
   hook_clutter(table);
   hook_launches(table);
   hook_limits(table);

@@ -44,8 +44,8 @@ cl_int describe_without(cl_device_id device, cl_device_info name, size_t room, v
 
 void hook_identity(Table& table) {
   describe_otherwise = table.clGetDeviceInfo;
-  if (settings.fault == Fault::amd_names) hook(table, &Table::clGetDeviceInfo, describe_as_amd);
-  if (settings.fault == Fault::hide_extension) hook(table, &Table::clGetDeviceInfo, describe_without);
+  if (settings.fault == Fault::amd_names) table.clGetDeviceInfo = describe_as_amd;
+  if (settings.fault == Fault::hide_extension) table.clGetDeviceInfo = describe_without;
 }
 
 }  // namespace fault_driver

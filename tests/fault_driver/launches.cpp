@@ -118,10 +118,10 @@ cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, cons
 }  // namespace
 
 void hook_launches(Table& table) {
-  hook(table, &Table::clCreateBuffer, create_buffer);
-  hook(table, &Table::clCreateKernel, create_kernel);
-  hook(table, &Table::clSetKernelArg, set_argument);
-  hook(table, &Table::clEnqueueNDRangeKernel, launch);
+  table.clCreateBuffer = create_buffer;
+  table.clCreateKernel = create_kernel;
+  table.clSetKernelArg = set_argument;
+  table.clEnqueueNDRangeKernel = launch;
 }
 
 }  // namespace fault_driver

@@ -11,6 +11,7 @@ namespace {
 
 // Clears the screen, turns the text red, and sets the window's title.
 constexpr const char* escape_codes = "\x1b[2J\x1b[31m\x1b]0;title\a";
+constexpr const char* old_version = "OpenCL 1.1 Mesa";
 
 template <class Number>
 void lower(void* value, std::uint64_t limit) {
@@ -23,6 +24,9 @@ void lower(void* value, std::uint64_t limit) {
 cl_int get_device_info(cl_device_id device, cl_device_info name, size_t room, void* value, size_t* size) {
   if (settings.fault == Fault::escape_codes && (name == CL_DEVICE_NAME || name == CL_DRIVER_VERSION)) {
     return answer(query_text(real.clGetDeviceInfo, device, name) + escape_codes, room, value, size);
+  }
+  if (settings.fault == Fault::opencl_1_1 && name == CL_DEVICE_VERSION) {
+    return answer(old_version, room, value, size);
   }
   if (settings.fault == Fault::empty_spirv && name == CL_DEVICE_IL_VERSION) {
     return answer("SPIR-V_1.0 SPIR-V_1.1 SPIR-V_1.2", room, value, size);
@@ -93,12 +97,15 @@ cl_int get_platform_info(cl_platform_id platform, cl_platform_info name, size_t 
   if (settings.fault == Fault::old_nvidia && name == CL_PLATFORM_NAME) {
     return answer("NVIDIA CUDA", room, value, size);
   }
+  if (settings.fault == Fault::opencl_1_1 && name == CL_PLATFORM_VERSION) {
+    return answer(old_version, room, value, size);
+  }
   return real.clGetPlatformInfo(platform, name, room, value, size);
 }
 
 void hook_limits(Table& table) {
-  hook(table, &Table::clGetDeviceInfo, get_device_info);
-  hook(table, &Table::clGetKernelWorkGroupInfo, get_group_info);
+  table.clGetDeviceInfo = get_device_info;
+  table.clGetKernelWorkGroupInfo = get_group_info;
 }
 
 }  // namespace fault_driver

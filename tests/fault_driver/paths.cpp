@@ -21,7 +21,7 @@ cl_int without_last_row(Arguments... arguments) {
 template <auto Entry, size_t Place>
 void shorten(Table& table, std::string_view call) {
   if (settings.kernel == call) {
-    hook(table, Entry, without_last_row<Entry, Place>);
+    table.*Entry = without_last_row<Entry, Place>;
   }
 }
 
@@ -41,7 +41,7 @@ cl_int set_twice(Arguments... arguments) {
 
 void hook_paths(Table& table) {
   if (settings.fault == Fault::repeat_callback) {
-    hook(table, &Table::clSetEventCallback, set_twice);
+    table.clSetEventCallback = set_twice;
   }
   if (settings.fault != Fault::short_transfer) {
     return;
@@ -55,7 +55,7 @@ void hook_paths(Table& table) {
   shorten<&Table::clEnqueueCopyBufferToImage, 5>(table, "clEnqueueCopyBufferToImage");
   shorten<&Table::clEnqueueReadImage, 4>(table, "clEnqueueReadImage");
   if (settings.kernel == "clEnqueueSVMMemcpy") {
-    hook(table, &Table::clEnqueueSVMMemcpy, without_last_word);
+    table.clEnqueueSVMMemcpy = without_last_word;
   }
 }
 

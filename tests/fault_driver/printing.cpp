@@ -24,7 +24,7 @@ cl_context create_printing_context(const cl_context_properties* properties, cl_u
 bool discards_printf() { return settings.fault == Fault::arm_printf && !has_printf_callback; }
 
 void hook_printing(Table& table) {
-  if (settings.fault == Fault::arm_printf) hook(table, &Table::clCreateContext, create_printing_context);
+  if (settings.fault == Fault::arm_printf) table.clCreateContext = create_printing_context;
 }
 
 }  // namespace fault_driver

@@ -60,8 +60,8 @@ cl_int build(cl_program program, cl_uint count, const cl_device_id* devices, con
 }  // namespace
 
 void hook_programs(Table& table) {
-  hook(table, &Table::clCreateProgramWithSource, create_from_source);
-  hook(table, &Table::clBuildProgram, build);
+  table.clCreateProgramWithSource = create_from_source;
+  table.clBuildProgram = build;
   if (settings.fault == Fault::empty_spirv) {
     table.clCreateProgramWithIL = create_without_kernels;
   }

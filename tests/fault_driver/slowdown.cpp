@@ -159,10 +159,10 @@ void note_command(const cl_event* event, bool hit) {
 }
 
 void hook_slowdown(Table& table) {
-  hook(table, &Table::clFinish, finish);
-  hook(table, &Table::clWaitForEvents, waiting<&Table::clWaitForEvents>);
-  hook(table, &Table::clGetEventInfo, get_event_info);
-  hook(table, &Table::clGetEventProfilingInfo, get_profiling_info);
+  table.clFinish = finish;
+  table.clWaitForEvents = waiting<&Table::clWaitForEvents>;
+  table.clGetEventInfo = get_event_info;
+  table.clGetEventProfilingInfo = get_profiling_info;
 }
 
 }  // namespace fault_driver

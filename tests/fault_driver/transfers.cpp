@@ -94,13 +94,13 @@ void* map(cl_command_queue queue, cl_mem buffer, cl_bool blocking, cl_map_flags 
 }  // namespace
 
 void hook_transfers(Table& table) {
-  hook(table, &Table::clEnqueueReadBuffer, read);
-  hook(table, &Table::clEnqueueWriteBuffer, write);
-  hook(table, &Table::clEnqueueCopyBuffer, copy);
-  hook(table, &Table::clEnqueueFillBuffer, fill);
-  hook(table, &Table::clEnqueueMapBuffer, map);
-  hook(table, &Table::clEnqueueUnmapMemObject, enqueuing<&Table::clEnqueueUnmapMemObject>);
-  hook(table, &Table::clEnqueueMarkerWithWaitList, enqueuing<&Table::clEnqueueMarkerWithWaitList>);
+  table.clEnqueueReadBuffer = read;
+  table.clEnqueueWriteBuffer = write;
+  table.clEnqueueCopyBuffer = copy;
+  table.clEnqueueFillBuffer = fill;
+  table.clEnqueueMapBuffer = map;
+  table.clEnqueueUnmapMemObject = enqueuing<&Table::clEnqueueUnmapMemObject>;
+  table.clEnqueueMarkerWithWaitList = enqueuing<&Table::clEnqueueMarkerWithWaitList>;
 }
 
 }  // namespace fault_driver

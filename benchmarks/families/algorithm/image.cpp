@@ -16,10 +16,7 @@ class ImageFilter : public Algorithm {
   void set_up() override {
     width_ = side_of(size());
     height_ = part_of(width_, 16);
-    if (width_ > info().handle.getInfo<CL_DEVICE_IMAGE2D_MAX_WIDTH>() ||
-        height_ > info().handle.getInfo<CL_DEVICE_IMAGE2D_MAX_HEIGHT>()) {
-      throw Unsupported("an image of {}x{} is past the device's limit", width_, height_);
-    }
+    require_image(info(), width_, height_, channels);
     const std::uint64_t pixels = width_ * height_, bytes = pixels * channels;
     declare({.bytes = 2 * bytes, .working_set = 2 * bytes, .items = pixels, .item_unit = "pixel"});
     claim_device_memory(3 * bytes);

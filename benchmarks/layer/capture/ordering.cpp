@@ -51,10 +51,6 @@ cl_int set_callback(cl_event event, cl_int when, EventCallback callback, void* d
   return status;
 }
 
-bool has_ended(cl_event event) {
-  return query_value<cl_int>(real.clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS) <= CL_COMPLETE;
-}
-
 }  // namespace
 
 void track_ordering(Table& table) {
@@ -79,7 +75,7 @@ void await_turn(cl_command_queue queue, std::span<const cl_event> wait_list) {
   const auto owner = owned<&Table::clReleaseEvent>(marker);
   real.clFlush(queue);
   Queues::for_each(real.clFlush);  // it may wait for commands that the program has yet to send off
-  for (int waited_ms = 0; open_user_events > 0 && !has_ended(marker); ++waited_ms) {
+  for (int waited_ms = 0; open_user_events > 0 && !intercept::has_ended(marker); ++waited_ms) {
     if (waited_ms == patience_ms) throw Postponed("each of its launches waited for a user event");
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }

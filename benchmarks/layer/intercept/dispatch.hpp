@@ -6,7 +6,6 @@
 #include <CL/cl_icd.h>
 
 #include <string>
-#include <type_traits>
 #include <vector>
 
 namespace clgauge::intercept {
@@ -33,11 +32,6 @@ void install_hooks(Table& table);
 void adopt(void* object);
 void adopt_platform(cl_platform_id platform);
 
-template <class Function>
-void hook(Table& table, Function Table::*entry, std::type_identity_t<Function> replacement) {
-  table.*entry = replacement;
-}
-
 template <class Query, class Object>
 std::string query_text(Query query, Object object, cl_uint name) {
   size_t size = 0;
@@ -53,6 +47,10 @@ Value query_value(Query query, Object object, cl_uint name) {
   // NOLINTNEXTLINE(bugprone-sizeof-expression): a handle is a pointer.
   query(object, name, sizeof(Value), &value, nullptr);
   return value;
+}
+
+inline bool has_ended(cl_event event) {
+  return query_value<cl_int>(real.clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS) <= CL_COMPLETE;
 }
 
 inline std::string name_of(cl_kernel kernel) {
