@@ -58,7 +58,9 @@ std::string Table::columns(const std::vector<std::string>& cells) const {
 
 std::string Table::lines(const Json& entry) {
   const std::string header = header_for(entry["name"]);
-  return header + line(entry);
+  const std::string doubt = entry.value("far_off", "");
+  return header + line(entry) +
+         (doubt.empty() ? "" : wrapped("Far off, though OpenCL sets no bound: " + doubt, width_, 4));
 }
 
 std::string Table::line(const Json& entry) {
