@@ -24,7 +24,9 @@ void parse_numbers(std::string_view text, Argument& argument) {
   }
   argument.type = *type;
   argument.count = argument.width = width.empty() ? 1 : parse_size(width);
-  if (argument.width == 3) throw UsageError("give {0}4, since a {0}3 takes the room of four", number);
+  const bool may_be_struct = argument.type.size == 1 && bracket == std::string_view::npos;
+  if (argument.width == 3 && !may_be_struct)
+    throw UsageError("give {0}4, since a {0}3 takes the room of four", number);
   if (argument.width > max_width) throw UsageError("a vector has at most {} elements", max_width);
   if (bracket == std::string_view::npos) return;
   argument.kind = Kind::buffer;

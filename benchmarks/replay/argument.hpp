@@ -26,6 +26,10 @@ struct Argument {
     return kind == Kind::buffer || kind == Kind::svm || kind == Kind::image;
   }
   [[nodiscard]] std::uint64_t bytes() const { return count * type.size; }
+  // Whether a launch is known to change what it starts with.
+  [[nodiscard]] bool is_updated() const {
+    return initial && (varies || (expected && expected->identity != initial->identity));
+  }
   [[nodiscard]] std::string identity() const;
 
   std::string name;  // the parameter's, or else its position from 0

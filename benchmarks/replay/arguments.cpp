@@ -61,7 +61,8 @@ void check_fit(const Argument& argument, const Parameter& parameter) {
                                       declared->is_floating() == argument.type.is_floating());
   const bool is_raw = argument.kind == Kind::local || argument.kind == Kind::null ||
                       (argument.initial && !argument.initial->file.empty());
-  if (passing_for(argument.kind) != parameter.passing || !(is_raw || is_alike) ||
+  const bool lacks_padding = declared && argument.kind == Kind::value && argument.width == 3;
+  if (passing_for(argument.kind) != parameter.passing || !(is_raw || is_alike) || lacks_padding ||
       (argument.kind == Kind::image && argument.image.kind() != image_kind_of(parameter))) {
     throw UsageError("the parameter is '{}', which takes something like {}", parameter.declaration(),
                      example_for(parameter));

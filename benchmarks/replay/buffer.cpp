@@ -41,6 +41,12 @@ Buffer::Buffer(const Device& device, const Argument& argument)
   initial_digest_ = digest();
 }
 
+std::uint64_t Buffer::device_bytes_for(const Argument& argument) {
+  if (!argument.owns_memory()) return 0;
+  const bool has_mirror = argument.kind != Argument::Kind::buffer;
+  return argument.bytes() * (1 + (has_mirror ? 1 : 0) + (argument.is_updated() ? 1 : 0));
+}
+
 void Buffer::pass(cl::Kernel& kernel, cl_uint index, const View& view) {
   if (mirror_) return mirror_->pass(kernel, index, view.offset);
   if (view.bytes != 0 && !parts_.contains(index)) parts_[index] = part_of(buffer(), view);

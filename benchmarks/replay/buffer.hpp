@@ -13,6 +13,9 @@ class Buffer : public RawArray {
  public:
   Buffer(const Device& device, const Argument& argument);
 
+  // With its mirror, and the copy from which it is restored. 0 for an argument that has no memory of its own.
+  static std::uint64_t device_bytes_for(const Argument& argument);
+
   // Gives the kernel all of it, or the part that `view` says.
   void pass(cl::Kernel& kernel, cl_uint index, const View& view);
 

@@ -35,11 +35,16 @@ void sample_written(const Output& output, const NumberType& type, const Function
   }
 }
 
-// Zeros, and the marks that programs leave for "none", say nothing of a buffer's scale or type.
-bool is_ordinary(double value) {
-  const double size = std::abs(value);
-  return size > 0 && size != std::numeric_limits<float>::max() && size < std::numeric_limits<double>::max();
+// Programs leave such a number for "none" or "far away": a type's largest, or a large power of ten.
+bool is_mark(double size) {
+  if (size < 1e9) return false;
+  const auto is_near = [&](double mark) { return std::abs(size / mark - 1) < 0x1p-23; };
+  return is_near(std::numeric_limits<float>::max()) || is_near(std::numeric_limits<double>::max()) ||
+         is_near(std::pow(10.0, std::round(std::log10(size))));
 }
+
+// Zeros and marks say nothing of a buffer's scale or type. One mark in its scale would let any error pass.
+bool is_ordinary(double value) { return std::isfinite(value) && value != 0 && !is_mark(std::abs(value)); }
 
 double typical_size(const Output& output, const NumberType& type) {
   long double squares = 0, count = 0;

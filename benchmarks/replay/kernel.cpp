@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>
 
+#include "opencl/device_query.hpp"
 #include "opencl/programs.hpp"
 #include "replay/workloads.hpp"
 #include "support/errors.hpp"
@@ -57,9 +58,10 @@ std::shared_ptr<const Plan> read_plan(const std::string& file, const Request& re
 
 // Its rows would fail, and the driver be blamed.
 bool is_foreign_binary(const Plan& plan, const DeviceInfo& device) {
-  return plan.code->kind() == Code::Kind::binary && !plan.captured_on.empty() &&
-         !(boost::contains(plan.captured_on, device.name) &&
-           boost::contains(plan.captured_on, device.driver_version));
+  if (plan.code->kind() != Code::Kind::binary || plan.captured_on.empty()) return false;
+  // As the layer writes it: in the driver's own words, where DeviceInfo has tidied and added to them.
+  return plan.captured_on != fmt::format("{}, {}", query_string(device.handle, CL_DEVICE_NAME),
+                                         query_string(device.handle, CL_DRIVER_VERSION));
 }
 
 }  // namespace

@@ -69,9 +69,11 @@ void Outline::find_functions() {
 std::vector<std::vector<std::string>> Outline::parameters(const std::string& function) const {
   if (functions_.count(function) != 1) return {};
   std::vector<std::vector<std::string>> declarations(1);
+  bool is_in_length = false;
   for (const Token& token : functions_.find(function)->second.parameters) {
     if (token.text == ",") declarations.emplace_back();
-    if (token.is_word()) declarations.back().emplace_back(token.text);
+    if (token.text == "[" || token.text == "]") is_in_length = token.text == "[";
+    if (token.is_word() && !is_in_length) declarations.back().emplace_back(token.text);
   }
   return declarations;
 }

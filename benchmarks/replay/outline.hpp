@@ -20,7 +20,8 @@ class Outline {
 
   [[nodiscard]] const std::set<std::string>& kernel_names() const { return kernel_names_; }
 
-  // The words of each parameter's declaration. None if the function is not found, or is there twice.
+  // The words of each parameter's declaration, but for an array's length. None if the function is not found,
+  // or is there twice.
   [[nodiscard]] std::vector<std::vector<std::string>> parameters(const std::string& function) const;
 
   // The words of the function, of the build options, of all that stands outside functions, and of the

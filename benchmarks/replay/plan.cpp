@@ -160,8 +160,7 @@ void Plan::trust(const Settings& settings) {
 bool Plan::has_telling_output() const {
   // A captured kernel that left its memory as it was would pass without having run.
   return std::any_of(arguments.begin(), arguments.end(), [&](const Argument& argument) {
-    return argument.expected && (captured_on.empty() || !argument.initial ||
-                                 argument.initial->identity != argument.expected->identity);
+    return argument.expected && (captured_on.empty() || !argument.initial || argument.is_updated());
   });
 }
 

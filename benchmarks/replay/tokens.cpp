@@ -5,14 +5,19 @@
 namespace clgauge::replay {
 namespace {
 
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
 bool is_in_word(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || is_digit(c) || c == '_';
 }
 
 std::size_t token_length(std::string_view rest) {
   if (rest.front() == '"' || rest.front() == '\'') return literal_length(rest);
   if (!is_in_word(rest.front())) return rest.starts_with("##") ? 2 : 1;
-  return static_cast<std::size_t>(std::find_if_not(rest.begin(), rest.end(), is_in_word) - rest.begin());
+  const auto goes_on = [is_number = is_digit(rest.front())](char c) {
+    return is_in_word(c) || (is_number && c == '.');
+  };
+  return static_cast<std::size_t>(std::ranges::find_if_not(rest, goes_on) - rest.begin());
 }
 
 }  // namespace

@@ -9,7 +9,7 @@ namespace clgauge::replay {
 struct Token {
   [[nodiscard]] bool is_word() const;
 
-  std::string_view text;  // a word, a literal, ## or any other single character
+  std::string_view text;  // a word or a number, a literal in quotes, ## or any other single character
   bool follows_space = false;
 };
 

@@ -114,7 +114,7 @@ class Run : public Workload {
  private:
   void allocate() {
     std::uint64_t bytes = 0;
-    for (const auto& argument : plan_->arguments) bytes += argument.owns_memory() ? argument.bytes() : 0;
+    for (const auto& argument : plan_->arguments) bytes += Buffer::device_bytes_for(argument);
     claim_device_memory(bytes);
     for (std::size_t i = 0; i < plan_->arguments.size(); ++i) {
       const Argument& argument = plan_->arguments[i];

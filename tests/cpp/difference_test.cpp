@@ -58,6 +58,14 @@ TEST(Difference, AFloatOfFourTimesTheSizeIsNoByteOffByOne) {
   EXPECT_FALSE(passes_untyped<float>({1, 2, 3}, {4, 8, 12}));
 }
 
+TEST(Difference, AMarkForFarAwayHidesNoWrongValue) {
+  for (const float mark : {1e9F, 1e20F, -1e30F, std::numeric_limits<float>::max()}) {
+    EXPECT_FALSE(passes_untyped<float>({1.1F, 2.2F, 3.3F, 4.4F, mark}, {1.1F, 7.7F, 3.3F, 4.4F, mark}))
+        << mark;
+    EXPECT_TRUE(passes_untyped<float>({1.1F, 2.2F, mark, mark}, {1.1F, 2.20001F, mark, mark})) << mark;
+  }
+}
+
 TEST(Difference, ASmallUpdateThatIsLeftOutIsWrong) {
   EXPECT_FALSE(passes_untyped<float>({1.000001F, 2}, {1, 2}, "rounding", {1, 2}));
 }

@@ -1,5 +1,6 @@
 // A program for `clgauge capture`, with one kernel for each way of passing memory or making a program. It
-// prints what they computed. Its argument is the number of times to launch the first one.
+// prints what they computed. Its argument is the number of times to launch the first one, or `misleading` for
+// other kernels, whose text could be misread.
 #define CL_HPP_ENABLE_EXCEPTIONS
 #define CL_HPP_TARGET_OPENCL_VERSION 300
 #include <CL/opencl.hpp>
@@ -35,6 +36,20 @@ kernel void listing(global int* list, global int* count, int room) {
 }
 kernel void talking(global int* x) { printf("the kernel sees %d\n", ++*x); }
 kernel void gated(global int* x) { x[I] *= 2; }
+)";
+
+const char* const misleading_source = R"(
+#define I get_global_id(0)
+typedef struct { uchar r, g, b; } Colour;
+
+kernel void three_bytes(global int* x, Colour c) { x[I] = c.r + 10 * c.g + 100 * c.b; }
+kernel void with_length(global const int weights[1], global int* x) { x[I] = weights[I] + 5; }
+kernel void whole_numbers(global int* x, int half_size, int atom_count) {
+  const int doubled = 2 * x[I];
+  x[I] = doubled + half_size + atom_count + 0xFE;
+}
+kernel void weighted(global int* x) { x[I] = 0.299 * x[I] + 0.587 * x[I + 4]; }
+kernel void quick(global int* x) { x[I] = half_sqrt((float)atom_inc(x + 100)); }
 )";
 
 struct Settings {
@@ -135,11 +150,25 @@ void link_and_reload(Session& session) {
   session.print(x);
 }
 
+void launch_misleading(Session& session) {
+  const cl::Program program(session.context, misleading_source, true);
+  session.launch(program, "three_bytes", 4, session.ramp(), std::array<cl_uchar, 3>{1, 2, 3});
+  session.launch(program, "with_length", 4, session.ramp(), session.ramp());
+  session.launch(program, "whole_numbers", 4, session.ramp(), 8, 9);
+  session.launch(program, "weighted", 4, session.ramp());
+  session.launch(program, "quick", 1, session.ramp());
+  session.queue.finish();
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
   std::setvbuf(stdout, nullptr, _IONBF, 0);
   Session session;
+  if (argc > 1 && std::string(argv[1]) == "misleading") {
+    launch_misleading(session);
+    return 0;
+  }
   std::ofstream("amount.h") << "#define STEP 10\n";
   const cl::Program program(session.context, source);
   program.build("-I . -D STEP_HEADER=amount.h");

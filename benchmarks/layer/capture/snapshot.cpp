@@ -50,6 +50,9 @@ Snapshot::Snapshot(cl_command_queue queue, cl_kernel handle, Kernel state, Range
       device(query_value<cl_device_id>(real.clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE)),
       bindings(kernel.arguments.size()),
       handle_(handle) {
+  // An older driver has no entry for the calls that we make.
+  if (query_text(real.clGetDeviceInfo, device, CL_DEVICE_VERSION) < "OpenCL 1.2")
+    throw Refusal("saving it takes OpenCL 1.2, which its device lacks");
   if (kernel.follows_pointers) throw Refusal("{}", follows_pointers);
   if (has_program_variables(kernel, handle, device))
     throw Refusal("its program keeps state in global variables");

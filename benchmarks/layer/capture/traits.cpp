@@ -3,13 +3,12 @@
 #include <algorithm>
 #include <cstring>
 
+#include "layer/capture/leeway.hpp"
 #include "layer/capture/store.hpp"
 #include "replay/outline.hpp"
 
 namespace clgauge::layer::capture {
 namespace {
-
-using WordSet = std::set<std::string_view>;
 
 // A program's kernels come one after another, and its source may be megabytes.
 std::shared_ptr<const replay::Outline> outline_of(const std::string& file) {
@@ -18,26 +17,9 @@ std::shared_ptr<const replay::Outline> outline_of(const std::string& file) {
   return last.second;
 }
 
-bool has_word_starting(const WordSet& words, std::initializer_list<std::string_view> starts) {
-  return std::ranges::any_of(starts, [&](std::string_view start) {
-    const auto found = words.lower_bound(start);
-    return found != words.end() && found->starts_with(start);
-  });
-}
-
-void learn_from(const WordSet& words, Traits& traits) {
+void learn_from(const std::set<std::string_view>& words, Traits& traits) {
   if (words.contains("enqueue_kernel")) throw Refusal("it launches kernels itself");
-  if (has_word_starting(
-          words, {"float", "double", "half", "convert_float", "convert_double", "as_float", "read_imagef",
-                  "read_imageh", "write_imagef", "write_imageh", "vstore_half"})) {
-    traits.leeway.allow("rounding");
-  }
-  // The precision of linear filtering is left to the driver, too.
-  if (has_word_starting(words, {"native_", "half_", "fast_length", "fast_distance", "fast_normalize",
-                                "CLK_FILTER_LINEAR"})) {
-    traits.leeway.allow("relaxed_math");
-  }
-  if (has_word_starting(words, {"atomic_", "atom_"})) traits.leeway.allow("any_order");
+  allow_for(words, traits.leeway);
   traits.may_print = traits.may_print || words.contains("printf");
 }
 
