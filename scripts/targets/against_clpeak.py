@@ -14,7 +14,7 @@ from typing import Any
 import typer
 from scorecard import is_gpu, print_heading, print_row, run_bench, run_timed
 
-from clgauge.results.reading import Process
+from clgauge.results.process import Process
 
 LARGE = "/wall/n:33554432"
 

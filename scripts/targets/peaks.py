@@ -8,7 +8,7 @@ from pathlib import Path
 import typer
 from scorecard import print_heading, print_row, run_bench
 
-from clgauge.results.reading import Process
+from clgauge.results.process import Process
 
 INSTRUCTIONS = "^compute/(cuda_)?(fp16|int_dot|tensor_)"
 # The rows that stream through memory, at their largest default size.

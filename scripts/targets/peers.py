@@ -14,7 +14,7 @@ from pathlib import Path
 import typer
 from scorecard import is_gpu, print_heading, print_row, run_bench, run_timed
 
-from clgauge.results.reading import Process
+from clgauge.results.process import Process
 from clgauge.units import format_time
 
 ODD_SIZES = (1_000_003, 50_000_017)

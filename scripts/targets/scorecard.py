@@ -7,7 +7,8 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from clgauge.results.reading import Process, read_process
+from clgauge.results.process import Process
+from clgauge.results.reading import read_process
 
 
 @dataclass

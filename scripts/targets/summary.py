@@ -11,9 +11,9 @@ from statistics import median
 import typer
 from scorecard import is_gpu, print_heading, print_row, run_bench
 
-from clgauge.model.summary import summarize
 from clgauge.present.figures.measures import TIME, rate_of
-from clgauge.results.reading import Process
+from clgauge.results.process import Process
+from clgauge.results.summary import summarize
 
 PEAK_FAMILIES = ("compute/", "memory/read/", "memory/write/", "memory/copy/", "memory/local/")
 

@@ -15,12 +15,14 @@ from pathlib import Path
 
 import typer
 
+from clgauge.lists import grouped
 from clgauge.model.comparison import Comparison, compare
 from clgauge.model.table import adjusted_table, spreads
-from clgauge.present.explanations import KINDS
+from clgauge.present.notes import KINDS
 from clgauge.results.names import is_control
-from clgauge.results.reading import Process, read_results
-from clgauge.results.setups import boot, by_setup, grouped, machine, run
+from clgauge.results.process import Process
+from clgauge.results.reading import read_results
+from clgauge.results.setups import boot, by_setup, machine, run
 from clgauge.units import counted, format_change
 
 Run = list[Process]

@@ -23,9 +23,9 @@ from typing import Annotated, Any
 
 import typer
 
+from clgauge.options import BenchFlags
 from clgauge.record.bench import find_bench
 from clgauge.record.drivers import find_driver
-from clgauge.record.options import BenchFlags
 from clgauge.record.store import new_run_id
 from clgauge.results.names import is_control
 from clgauge.units import format_change

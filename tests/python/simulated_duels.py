@@ -10,7 +10,7 @@ from clgauge.record.bisect.journal import Journal
 from clgauge.record.bisect.search import Search
 from clgauge.record.bisect.suspects import InstalledDrivers
 from clgauge.record.duel import NotLoaded
-from clgauge.results.reading import Process, Row
+from clgauge.results.process import Process, Row
 from synthetic import GPU
 
 A, B = "launch/a/wall", "launch/b/wall"

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from clgauge.results.reading import Process, Row
+from clgauge.results.process import Process, Row
 from synthetic import GPU
 
 # Each has a standard deviation of about 1, not counting the outliers.

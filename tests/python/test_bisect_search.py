@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from clgauge.options import ProseFormat
 from clgauge.present.bisection import print_bisection
+from clgauge.present.formats import ProseFormat
 from simulated_duels import A, B, position, search
 
 WRONG, CRASH = "element 3 is 1, not 2", "crashed with SIGSEGV"

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from clgauge.options import Format
+from clgauge.present.formats import Format
 from synthetic import entry
 
 ROW = "algorithm/live_values/device/n:1024"

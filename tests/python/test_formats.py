@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from clgauge.options import Format
+from clgauge.present.formats import Format
 from clgauge.units import format_change, format_rate, format_time
 from in_process import command
 from synthetic import entry, failed, skipped, write_file, write_run

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from clgauge.results.setups import natural_order
+from clgauge.lists import natural_order
 from in_process import command
 from programs import REPOSITORY
 from synthetic import entry, failed, write_run

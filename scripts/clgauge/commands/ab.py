@@ -9,30 +9,29 @@ import typer
 
 from clgauge.options import (
     DEFAULT_THRESHOLD_PERCENT,
+    DEFAULT_TIMEOUT,
     AcrossDevicesOption,
     AllOption,
-    FilterOption,
-    Format,
-    FormatOption,
-    PolicyOption,
-    ThresholdOption,
-    ToleranceOption,
-)
-from clgauge.record.options import (
-    DEFAULT_TIMEOUT,
-    DRIVER_HELP,
     BenchFlags,
     CommandOption,
+    FilterOption,
+    FormatOption,
     NameOption,
+    NewDriver,
+    OldDriver,
+    PolicyOption,
     Settings,
+    ThresholdOption,
     Timeout,
+    ToleranceOption,
     seconds,
 )
+from clgauge.present.formats import Format
 
 
 def ab(
-    old_driver: Annotated[str, typer.Argument(help=DRIVER_HELP, show_default=False)],
-    new_driver: Annotated[str, typer.Argument(help="Likewise.", show_default=False)],
+    old_driver: OldDriver,
+    new_driver: NewDriver,
     flags: BenchFlags = None,
     budget: Annotated[
         float,

@@ -11,15 +11,20 @@ from clgauge.errors import InputError
 from clgauge.model.gate import Gate
 from clgauge.options import (
     DEFAULT_THRESHOLD_PERCENT,
+    DEFAULT_TIMEOUT,
+    DRIVER_HELP,
     AcrossDevicesOption,
     AllOption,
+    CommandOption,
     FilterOption,
+    NameOption,
     PolicyOption,
-    ProseFormat,
     ProseFormatOption,
     ThresholdOption,
+    Timeout,
+    seconds,
 )
-from clgauge.record.options import DEFAULT_TIMEOUT, DRIVER_HELP, CommandOption, NameOption, Timeout, seconds
+from clgauge.present.formats import ProseFormat
 
 _COMMITS = "Over commits"
 

@@ -9,8 +9,8 @@ from typing import Annotated
 
 import typer
 
+from clgauge.options import DriverOption
 from clgauge.record.drivers import SYSTEM, find_driver
-from clgauge.record.options import DRIVER_HELP
 from clgauge.safe_text import printable
 
 _FACTORS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "ki": 2**10, "mi": 2**20, "gi": 2**30}
@@ -32,7 +32,7 @@ def capture(
         int | None,
         typer.Option(parser=_size, metavar="SIZE", help="The most code and data to store. Default: 2Gi."),
     ] = None,
-    driver: Annotated[str, typer.Option(metavar="PATH", help=DRIVER_HELP)] = SYSTEM,
+    driver: DriverOption = SYSTEM,
 ) -> None:
     """Run a program, and save each distinct kernel that it launches, for bench --kernel=DIR.
 

@@ -11,12 +11,12 @@ from clgauge.options import (
     AcrossDevicesOption,
     AllOption,
     FilterOption,
-    Format,
     FormatOption,
     PolicyOption,
     ThresholdOption,
     ToleranceOption,
 )
+from clgauge.present.formats import Format
 from clgauge.results.reading import read_results
 from clgauge.results.sides import refuse_overlap
 

@@ -6,23 +6,27 @@ from typing import Annotated
 import typer
 
 from clgauge.model.gate import Gate
-from clgauge.options import AcrossDevicesOption, AllOption, ProseFormat, ProseFormatOption
-from clgauge.record.options import (
+from clgauge.options import (
     DEFAULT_TIMEOUT,
-    DRIVER_HELP,
+    AcrossDevicesOption,
+    AllOption,
     BenchFlags,
     CommandOption,
+    NewDriver,
+    OldDriver,
+    ProseFormatOption,
     Settings,
     Timeout,
     seconds,
 )
+from clgauge.present.formats import ProseFormat
 
 _MEASUREMENTS = 3  # the row, its parts, and the reproducer
 
 
 def explain(
-    old_driver: Annotated[str, typer.Argument(help=DRIVER_HELP, show_default=False)],
-    new_driver: Annotated[str, typer.Argument(help="Likewise.", show_default=False)],
+    old_driver: OldDriver,
+    new_driver: NewDriver,
     row: Annotated[str, typer.Argument(help="A row's whole name.", show_default=False)],
     flags: BenchFlags = None,
     out: Annotated[

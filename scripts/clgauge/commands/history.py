@@ -5,13 +5,14 @@ from clgauge.options import (
     DEFAULT_THRESHOLD_PERCENT,
     AllOption,
     FilterOption,
-    Format,
     FormatOption,
     PolicyOption,
     ResultsArgument,
     ThresholdOption,
 )
-from clgauge.results.reading import read_results, row_names
+from clgauge.present.formats import Format
+from clgauge.results.process import row_names
+from clgauge.results.reading import read_results
 
 
 def history(
@@ -30,8 +31,8 @@ def history(
       clgauge history results --threshold 10 --format json
     """
     from clgauge.model import history as analysis
-    from clgauge.present.explanations import policy_notes
     from clgauge.present.history import print_history
+    from clgauge.present.notes import policy_notes
 
     processes, gate = read_results(*results, fields=False), Gate(threshold / 100, only=only, policy=policy)
     histories = analysis.history(processes, gate)

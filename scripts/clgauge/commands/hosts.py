@@ -2,19 +2,30 @@
 
 import typer
 
-from clgauge import options
 from clgauge.model.gate import Gate
-from clgauge.results.reading import read_results, row_names
+from clgauge.options import (
+    DEFAULT_THRESHOLD_PERCENT,
+    AllOption,
+    FilterOption,
+    FormatOption,
+    PolicyOption,
+    ResultsArgument,
+    ThresholdOption,
+    ToleranceOption,
+)
+from clgauge.present.formats import Format
+from clgauge.results.process import row_names
+from clgauge.results.reading import read_results
 
 
 def hosts(
-    results: options.ResultsArgument,
-    format: options.FormatOption = options.Format.text,
-    threshold: options.ThresholdOption = options.DEFAULT_THRESHOLD_PERCENT,
-    tolerance: options.ToleranceOption = None,
-    only: options.FilterOption = None,
-    policy: options.PolicyOption = None,
-    everything: options.AllOption = False,
+    results: ResultsArgument,
+    format: FormatOption = Format.text,
+    threshold: ThresholdOption = DEFAULT_THRESHOLD_PERCENT,
+    tolerance: ToleranceOption = None,
+    only: FilterOption = None,
+    policy: PolicyOption = None,
+    everything: AllOption = False,
 ) -> None:
     """Name the machines that are slower than their siblings. Exits 1 if any is, and 3 if it cannot tell.
 
@@ -26,8 +37,8 @@ def hosts(
     """
     from clgauge.model.hosts import compare_hosts
     from clgauge.model.verdicts import worst_exit_code
-    from clgauge.present.explanations import policy_notes
     from clgauge.present.hosts import print_hosts
+    from clgauge.present.notes import policy_notes
 
     processes, gate = read_results(*results, fields=False), Gate(threshold / 100, tolerance, only, policy)
     fleets, notes = compare_hosts(processes, gate), list(policy_notes(gate.idle_rules(row_names(processes))))

@@ -13,6 +13,7 @@ from clgauge.options import (
     AcrossDevicesOption,
     FilterOption,
     PolicyOption,
+    StudyArgument,
     ThresholdOption,
     ToleranceOption,
 )
@@ -26,9 +27,7 @@ class ImageFormat(str, Enum):
 
 
 def plot(
-    results: Annotated[
-        list[Path], typer.Argument(metavar="RESULTS...", help="Files or folders. Two are old and new.")
-    ],
+    results: StudyArgument,
     out: Annotated[Path, typer.Option("--out", "-o", metavar="DIR", help="Where to write.")] = Path("plots"),
     format: Annotated[
         ImageFormat, typer.Option(case_sensitive=False, help="Of the images.")

@@ -11,6 +11,7 @@ from clgauge.options import (
     AcrossDevicesOption,
     FilterOption,
     PolicyOption,
+    StudyArgument,
     ThresholdOption,
     ToleranceOption,
 )
@@ -18,9 +19,7 @@ from clgauge.output import refuse_to_overwrite, write_whole
 
 
 def report(
-    results: Annotated[
-        list[Path], typer.Argument(metavar="RESULTS...", help="Files or folders. Two are old and new.")
-    ],
+    results: StudyArgument,
     out: Annotated[Path, typer.Option("--out", "-o", metavar="FILE.html", help="Where to write.")] = Path(
         "report.html"
     ),

@@ -6,15 +6,15 @@ from typing import Annotated
 
 import typer
 
-from clgauge.record.drivers import SYSTEM, find_driver
-from clgauge.record.options import (
+from clgauge.options import (
     DEFAULT_TIMEOUT,
-    DRIVER_HELP,
     BenchFlags,
     CommandOption,
+    DriverOption,
     NameOption,
     Timeout,
 )
+from clgauge.record.drivers import SYSTEM, find_driver
 
 
 def run(
@@ -33,7 +33,7 @@ def run(
     command: CommandOption = None,
     name: NameOption = "",
     timeout: Timeout = DEFAULT_TIMEOUT,
-    driver: Annotated[str, typer.Option(metavar="PATH", help=DRIVER_HELP)] = SYSTEM,
+    driver: DriverOption = SYSTEM,
 ) -> None:
     """Record several fresh processes of bench, and print their folder. Exits 1 if a row fails.
 

@@ -1,1 +1,1 @@
-"""Analysis: from processes to summaries, verdicts, histories and slow hosts. Nothing here prints."""
+"""The statistics and the verdicts. Nothing here reads a file or prints."""

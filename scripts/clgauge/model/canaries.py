@@ -7,7 +7,7 @@ import numpy as np
 
 from clgauge.model import stats
 from clgauge.model.stats import Array, Groups, Labels, Mask
-from clgauge.results.reading import Process
+from clgauge.results.process import Process
 
 # This canary is ordinary code, as a driver's is. A row that is all host follows it with about this slope.
 _LEADING_CANARY, USUAL_SLOPE = "library", 0.7

@@ -9,7 +9,7 @@ from clgauge.model.outcomes import Side, outcome
 from clgauge.model.verdicts import WORST_FIRST, Verdict
 from clgauge.results.capabilities import losses
 from clgauge.results.names import EXIT_ROW, is_control
-from clgauge.results.reading import row_names, selected_names
+from clgauge.results.process import row_names, selected_names
 from clgauge.results.setups import Setup, is_described_in_full
 
 

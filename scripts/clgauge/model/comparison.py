@@ -7,23 +7,22 @@ from typing import Literal
 
 import numpy as np
 
+from clgauge.lists import grouped, joined, listed
 from clgauge.model import stats
-from clgauge.model.footprint import with_footprint
 from clgauge.model.gate import DEFAULT_GATE, Gate
 from clgauge.model.judging import Judge
 from clgauge.model.outcomes import Side
-from clgauge.model.pairing import Pairing, pair, seats
-from clgauge.model.program import ProgramChange, program_change
 from clgauge.model.table import Table, adjusted_table, paired_table
 from clgauge.model.verdicts import WORST_FIRST, RowComparison, Verdict, worst_exit_code, worst_first
 from clgauge.policy import Rule
+from clgauge.results import footprint
 from clgauge.results.capabilities import losses
-from clgauge.results.differences import Difference, differences, listed
-from clgauge.results.reading import Process, row_names, selected_names
-from clgauge.results.setups import Setup, grouped, run
+from clgauge.results.differences import Difference, differences
+from clgauge.results.pairing import Pairing, pair, seats
+from clgauge.results.process import Process, row_names, selected_names
+from clgauge.results.setups import Setup, run
 from clgauge.results.sides import two_setups
-
-__all__ = ["Comparison", "RowComparison", "compare"]
+from clgauge.results.summary import RowSummary
 
 # What fails the gate, though no one row does.
 Objection = Literal["same driver", "machines left out", "no baseline"]
@@ -51,15 +50,7 @@ class Comparison:
 
     @property
     def same_driver(self) -> bool:
-        """As far as the files show. Hashes of two lengths come from two functions."""
-        old, new = self.old, self.new
-        rebuilt = len(old.driver_hash) == len(new.driver_hash) and old.driver_hash != new.driver_hash
-        same_version = (old.platform, old.version) == (new.platform, new.version)
-        return bool(old.version) and same_version and not rebuilt and not old.other_parts(new)
-
-    @property
-    def program(self) -> ProgramChange | None:
-        return program_change(self.rows, self.new.processes)
+        return self.old.is_same_driver(self.new)
 
     @property
     def objections(self) -> list[Objection]:
@@ -114,15 +105,11 @@ def _rows(table: Table, gate: Gate, pairing: Pairing, old: Side, new: Side) -> I
     doubted = {name for rows in against_one_run for name, row in rows.items() if row.exit_code == 1}
     for name, row in judge.rows(pairing, old, new).items():
         row = _with_worst_machines(row, {label: rows[name] for label, rows in machines.items()})
-        if (
-            name in doubted
-            and row.at_most
-            and row.verdict in ("same", "faster", "unclear")
-            and not row.control
-        ):
+        looks_no_slower = row.at_most and row.verdict in ("same", "faster", "unclear")
+        if name in doubted and looks_no_slower and not row.control:
             reason = "the baseline disagrees with itself: the row is slower than one of its runs"
             row = replace(row, verdict="unclear", exit_code=3, reason=reason, doubt="baseline")
-        yield with_footprint(row, old.rows.get(name), new.rows.get(name))
+        yield _with_footprint(row, old.rows.get(name), new.rows.get(name))
 
 
 def _with_worst_machines(overall: RowComparison, own: dict[str, RowComparison]) -> RowComparison:
@@ -136,8 +123,17 @@ def _with_worst_machines(overall: RowComparison, own: dict[str, RowComparison]) 
     labels = tuple(label for label, row in own.items() if row.exit_code == worst.exit_code)
     if overall.exit_code == 1 and (worst.exit_code == 3 or len(labels) > len(own) / 2):
         return overall
-    reason = "; ".join(filter(None, [f"on {listed(set(labels))}", worst.reason]))
+    reason = joined(f"on {listed(set(labels))}", worst.reason)
     return replace(worst, reason=reason, machines=labels)
+
+
+def _with_footprint(row: RowComparison, old: RowSummary | None, new: RowSummary | None) -> RowComparison:
+    """Its changes are part of the reason if the row's time moved, or may have."""
+    if not (row.ratio and old and new and (changes := footprint.changed_sizes(old, new))):
+        return row
+    held = row.verdict in ("same", "unclear") and not row.exit_code
+    reason = row.reason if held else joined(row.reason, *footprint.described(changes))
+    return replace(row, footprint=changes, reason=reason)
 
 
 def _each_baseline_run(pairing: Pairing) -> Iterator[Pairing]:

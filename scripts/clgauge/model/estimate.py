@@ -12,10 +12,10 @@ import numpy as np
 
 from clgauge.model import stats
 from clgauge.model.drift import LEVELS, Level, Part, drift
-from clgauge.model.pairing import Pairing
 from clgauge.model.shift import Shift, Sides
 from clgauge.model.stats import Array, Labels, Mask
 from clgauge.model.table import Table
+from clgauge.results.pairing import Pairing
 
 FALSE_ALARM = 0.045  # for a whole table; a little under the promised 1 in 20
 FALSE_PASS = 0.05  # for each row: a pass needs all of them, so it is no likelier than that

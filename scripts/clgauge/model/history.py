@@ -1,20 +1,19 @@
 """For each device, the driver builds at which rows got worse or recovered."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from clgauge.lists import grouped
 from clgauge.model.changes import Change, outcome_changes, severity
 from clgauge.model.gate import Gate
 from clgauge.model.parts import matters
-from clgauge.model.summary import summarize
 from clgauge.model.timing_changes import timing_changes
 from clgauge.results.names import total_of
-from clgauge.results.reading import Process, row_names, selected_names
-from clgauge.results.setups import Setup, by_build, by_model, grouped, machine, vendor
-
-__all__ = ["Change", "DeviceHistory", "history"]
+from clgauge.results.process import Process, row_names, selected_names
+from clgauge.results.setups import Setup, by_build, by_device, vendor
+from clgauge.results.summary import summarize
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,7 @@ class DeviceHistory:
 def history(processes: Sequence[Process], gate: Gate) -> list[DeviceHistory]:
     histories = [
         _device_history(setups, gate)
-        for device, found in _devices(processes)
+        for device, found in by_device(processes)
         for setups in grouped(by_build(device, found), lambda setup: vendor(setup.platform)).values()
     ]
     changed = {change.name for device in histories for change in device.changes}
@@ -52,18 +51,6 @@ def history(processes: Sequence[Process], gate: Gate) -> list[DeviceHistory]:
         return [change for change in changes if change.name in chosen]
 
     return [replace(one, changes=kept(one.changes), suspects=kept(one.suspects)) for one in histories]
-
-
-def _devices(processes: Sequence[Process]) -> Iterator[tuple[str, list[Process]]]:
-    """Twin devices of one host have a history each. One model on many hosts is a fleet, and has one."""
-    for model, found in by_model(processes):
-        twins = grouped(found, machine)
-        on_one_host = len(twins) > 1 and len({twin.host for twin in twins}) == 1
-        # A cloud machine gets another twin at each start, and then none has a history of its own.
-        if on_one_host and all(twin.device_id and len(by_build(model, twins[twin])) > 1 for twin in twins):
-            yield from ((f"{model} ({twin.device_id})", twins[twin]) for twin in sorted(twins))
-        else:
-            yield model, found
 
 
 def _device_history(setups: list[Setup], gate: Gate) -> DeviceHistory:

@@ -9,17 +9,18 @@ from typing import Literal
 import numpy as np
 
 from clgauge.errors import InputError
+from clgauge.lists import grouped
 from clgauge.model import stats
 from clgauge.model.drift import RUN
 from clgauge.model.gate import Gate
 from clgauge.model.judging import Judge
 from clgauge.model.outcomes import Side
-from clgauge.model.pairing import Pairing
 from clgauge.model.table import raw_table
 from clgauge.model.verdicts import RowComparison, worst_first
 from clgauge.results.differences import Difference, peculiarities
-from clgauge.results.reading import Process
-from clgauge.results.setups import Machine, Setup, by_setup, grouped, machine
+from clgauge.results.pairing import Pairing
+from clgauge.results.process import Process
+from clgauge.results.setups import Machine, Setup, by_setup, machine
 
 _MOST_SIBLINGS = 12  # More would hardly narrow the intervals, and would make the work quadratic.
 _GROUP_WIDTH, _LUCKY_MACHINE = math.log(1.25), math.log(1.5)

@@ -6,16 +6,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from clgauge.lists import joined
 from clgauge.model import metrics, stats
 from clgauge.model.drift import LEVELS, Level
 from clgauge.model.estimate import Estimate, estimate
 from clgauge.model.gate import Gate, Limits
 from clgauge.model.outcomes import Side, outcome
-from clgauge.model.pairing import Pairing
 from clgauge.model.parts import by_its_share
 from clgauge.model.table import Kind, Table
 from clgauge.model.verdicts import Metric, RowComparison, timing_verdict
 from clgauge.results.names import is_control
+from clgauge.results.pairing import Pairing
 from clgauge.units import format_change, format_time
 
 _MODES_APART = math.log(1.3)
@@ -151,7 +152,7 @@ def _with_modes(row: RowComparison, logs: stats.Array) -> RowComparison:
         return row
     modes = np.split(ordered, [gaps.argmax() + 1])
     named = " and ".join(f"{format_time(math.exp(np.median(mode)))} in {len(mode)}" for mode in modes)
-    reason = "; ".join(filter(None, [row.reason, f"two modes: {named} of {len(ordered)} processes"]))
+    reason = joined(row.reason, f"two modes: {named} of {len(ordered)} processes")
     return replace(row, reason=reason)
 
 

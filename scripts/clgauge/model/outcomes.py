@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
+from clgauge.lists import listed
 from clgauge.model.parts import part_outcome
-from clgauge.model.summary import RowSummary, summarize
 from clgauge.model.verdicts import RowComparison
 from clgauge.results.capabilities import CAPABILITY, losses
-from clgauge.results.differences import listed
 from clgauge.results.names import EXIT_ROW
-from clgauge.results.reading import Process, selected_names
+from clgauge.results.process import Process, selected_names
 from clgauge.results.revisions import revision_change, revisions
 from clgauge.results.setups import machine
+from clgauge.results.summary import RowSummary, summarize
 
 
 class Side:

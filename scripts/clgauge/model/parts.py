@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from clgauge.model.summary import RowSummary
 from clgauge.model.verdicts import RowComparison
 from clgauge.results.names import clock, total_of
+from clgauge.results.summary import RowSummary
 
 Rows = Mapping[str, RowSummary]
 

@@ -10,7 +10,7 @@ import numpy as np
 from clgauge.model import canaries, stats
 from clgauge.model.stats import Array, Labels, Mask
 from clgauge.results.names import clock, is_control
-from clgauge.results.reading import Process, Row, row_names
+from clgauge.results.process import Process, Row, row_names
 from clgauge.results.setups import boot, machine, run
 
 
@@ -57,18 +57,8 @@ def raw_table(processes: Sequence[Process], names: Sequence[str] | None = None) 
     units = np.transpose([_numbered(map(unit, processes)) for unit in (run, boot, machine)])
     lines = {process: line for line, process in enumerate(processes)}
     controls = np.fromiter(map(is_control, columns), bool)
-    return Table(
-        lines,
-        columns,
-        units,
-        logs,
-        logs,
-        np.zeros_like(logs),
-        kinds,
-        controls,
-        exposure,
-        np.zeros_like(controls),
-    )
+    host, adjusted = np.zeros_like(logs), np.zeros_like(controls)
+    return Table(lines, columns, units, logs, logs, host, kinds, controls, exposure, adjusted)
 
 
 def adjusted_table(processes: Sequence[Process], names: Sequence[str] | None = None) -> Table:

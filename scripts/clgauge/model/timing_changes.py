@@ -1,35 +1,35 @@
 """The builds at which rows got slower or recovered. A fit proposes the steps, and the model judges them."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import accumulate, groupby
+from itertools import accumulate
 
 import numpy as np
 
+from clgauge.lists import grouped
 from clgauge.model import stats
 from clgauge.model.changes import Change, undone
 from clgauge.model.estimate import estimate
 from clgauge.model.gate import Gate
-from clgauge.model.pairing import Pairing, seats
 from clgauge.model.step_fit import Step, fit_steps
 from clgauge.model.table import adjusted_table
 from clgauge.model.verdicts import LARGE_CHANGE, timing_verdict
-from clgauge.results.names import family
-from clgauge.results.revisions import revisions
-from clgauge.results.setups import Setup, grouped
+from clgauge.results.pairing import Pairing
+from clgauge.results.series import comparable_stretches, machine_series
+from clgauge.results.setups import Setup
 
 _RETURNED_SHARE = 0.75
 
 
 def timing_changes(setups: Sequence[Setup], names: Sequence[str], gate: Gate) -> list[Change]:
     """With the `unclear` steps to a much longer time. Of what several machines show, the largest."""
-    all_series = _series(setups)
+    all_series = machine_series(setups)
     questions = sum(len(series) - 1 for series in all_series)
     changes = [
         change
         for series in all_series
-        for builds, rows in _comparable(series, names)
+        for builds, rows in comparable_stretches(series, names)
         for name, steps in _judged_steps(builds, rows, gate, len(names), questions).items()
         for change in _with_recoveries(steps, gate.limits(name).threshold)
     ]
@@ -37,39 +37,6 @@ def timing_changes(setups: Sequence[Setup], names: Sequence[str], gate: Gate) ->
         key=lambda change: (change.open, change.verdict != "unclear", abs(math.log(change.ratio or 1)))
     )
     return list({(change.name, change.version): change for change in changes}.values())
-
-
-def _series(setups: Sequence[Setup]) -> list[list[Setup]]:
-    """Each machine against itself; and all together, if none has been through every build."""
-    seat = seats([process for setup in setups for process in setup.processes])
-    parts = [
-        replace(setup, processes=own) for setup in setups for own in grouped(setup.processes, seat).values()
-    ]
-    found = list(grouped(parts, lambda part: seat(part.processes[0])).values())
-    if all(len(series) < len(setups) for series in found):
-        found.append(list(setups))
-    return [series for series in found if len(series) > 1]
-
-
-def _comparable(series: Sequence[Setup], names: Sequence[str]) -> Iterator[tuple[list[Setup], list[str]]]:
-    """The stretches of builds in which some rows' benchmarks stayed the same, with those rows."""
-    known = [revisions(setup.processes) for setup in series]
-
-    def stretches(key: str) -> tuple[int | None, ...]:
-        """Numbers each build's stretch. A build that mixes revisions is in none."""
-        numbers: list[int | None] = []
-        latest, number = None, 0
-        for found in (each.get(key) or each.get(key.partition("/")[0]) for each in known):
-            number += bool(latest and found and found != latest)
-            latest = found or latest
-            numbers.append(None if found and len(found) > 1 else number)
-        return tuple(numbers)
-
-    by_family = {key: stretches(key) for key in set(map(family, names))}
-    for numbers, rows in grouped(names, lambda name: by_family[family(name)]).items():
-        for number, stretch in groupby(zip(numbers, series, strict=True), lambda numbered: numbered[0]):
-            if len(builds := [setup for _, setup in stretch]) > 1 and number is not None:
-                yield builds, rows
 
 
 def _judged_steps(

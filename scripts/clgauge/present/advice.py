@@ -6,12 +6,13 @@ import shlex
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from clgauge.model.comparison import Comparison, RowComparison
-from clgauge.present.explanations import percent_over
-from clgauge.results.differences import listed
+from clgauge.lists import grouped, listed
+from clgauge.model.comparison import Comparison
+from clgauge.model.verdicts import RowComparison
+from clgauge.present.headline import percent_over
 from clgauge.results.names import family
 from clgauge.results.reproduce import flags_for
-from clgauge.results.setups import Setup, grouped
+from clgauge.results.setups import Setup
 
 _FEWEST_ROUNDS, _MOST_ROUNDS = 10, 30
 _WIDEST_USEFUL_BOUND = 1.6  # A wider tolerance would gate next to nothing.

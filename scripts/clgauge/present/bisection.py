@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
 
-from clgauge.model.faults import Reading
-from clgauge.options import ProseFormat
 from clgauge.present.data import print_json
 from clgauge.present.document import Document, document_for, shortened
+from clgauge.present.formats import ProseFormat
+from clgauge.record.bisect.faults import Reading
 from clgauge.record.bisect.journal import Step
 from clgauge.record.bisect.search import MOST_UNKNOWN_IN_A_ROW, Bisection
 from clgauge.units import counted, format_change, format_interval

@@ -2,17 +2,20 @@
 
 from collections.abc import Sequence
 
-from clgauge.model.comparison import OBJECTION_EXIT_CODES, Comparison, RowComparison
-from clgauge.options import Format
-from clgauge.present import explanations
+from clgauge.lists import grouped, joined
+from clgauge.model.comparison import OBJECTION_EXIT_CODES, Comparison
+from clgauge.model.verdicts import RowComparison
 from clgauge.present.advice import advice
+from clgauge.present.captured import program_change
 from clgauge.present.data import Case, Record, print_csv, print_json, print_junit, setup_record
 from clgauge.present.document import Document, document_for, shortened
+from clgauge.present.formats import Format
+from clgauge.present.headline import headline, objection
 from clgauge.present.movements import Movement, movements
+from clgauge.present.notes import notes, sensitivity
 from clgauge.results.names import family
-from clgauge.results.reading import Process
+from clgauge.results.process import Process
 from clgauge.results.reproduce import reproduce_command
-from clgauge.results.setups import grouped
 from clgauge.units import counted, format_change, format_interval, format_time
 
 _COLUMNS = (
@@ -30,9 +33,9 @@ def print_comparison(comparison: Comparison, format: Format, *, everything: bool
             print_json(_as_json(comparison))
         case Format.csv:
             records = ({**record, "same_driver": comparison.same_driver} for record in _records(comparison))
-            print_csv(_COLUMNS, records, [explanations.headline(comparison), *explanations.notes(comparison)])
+            print_csv(_COLUMNS, records, [headline(comparison), *notes(comparison)])
         case Format.junit:
-            remarks = [explanations.headline(comparison), *explanations.notes(comparison)]
+            remarks = [headline(comparison), *notes(comparison)]
             print_junit(comparison.new.title, _cases(comparison), [*remarks, *map(str, advice(comparison))])
         case _:
             _write(document_for(format), comparison, everything)
@@ -90,8 +93,8 @@ def _cells(row: RowComparison) -> list[str]:
 
 
 def _write(document: Document, comparison: Comparison, everything: bool) -> None:
-    headline, together = explanations.headline(comparison), movements(comparison.rows)
-    document.title(headline, comparison.exit_code)
+    first_line, together = headline(comparison), movements(comparison.rows)
+    document.title(first_line, comparison.exit_code)
     sides = {"old": comparison.old, "new": comparison.new}.items()
     document.lines([f"{side}: {one.title} ({counted(len(one.processes), 'process')})" for side, one in sides])
     named = []
@@ -105,7 +108,7 @@ def _write(document: Document, comparison: Comparison, everything: bool) -> None
     _write_passing(document, comparison.rows, together, everything)
     _write_summary(document, comparison)
     if comparison.exit_code:  # A long list has pushed the first line off the screen.
-        document.heading(f"{headline} Exit {comparison.exit_code}.", comparison.exit_code)
+        document.heading(f"{first_line} Exit {comparison.exit_code}.", comparison.exit_code)
 
 
 def _write_passing(
@@ -132,7 +135,7 @@ def _write_summary(document: Document, comparison: Comparison) -> None:
     if any(row.interval and row.verdict == "unclear" for row in comparison.rows):
         percent = 100 * comparison.threshold
         counts += f". Unclear means that a change of over {percent:g}% is neither shown nor ruled out"
-    document.lines([f"{counts}.", explanations.sensitivity(comparison.rows), *explanations.notes(comparison)])
+    document.lines([f"{counts}.", sensitivity(comparison.rows), *notes(comparison)])
     if steps := advice(comparison):
         document.heading("What to do next")
     for step in steps:
@@ -153,24 +156,25 @@ def _records(comparison: Comparison) -> list[Record]:
 
 
 def _as_json(comparison: Comparison) -> Record:
+    program = program_change(comparison)
     return {
         "exit_code": comparison.exit_code,
-        "headline": explanations.headline(comparison),
+        "headline": headline(comparison),
         "old": setup_record(comparison.old),
         "new": setup_record(comparison.new),
         "same_driver": comparison.same_driver,
         "threshold": comparison.threshold,
         "interleaved": comparison.interleaved,
         "host_ratio": comparison.host_ratio,
-        "program": comparison.program and comparison.program._asdict(),
+        "program": program and program._asdict(),
         "counts": comparison.counts,
         "findings": [
             {"cause": each.cause, "ratio": each.ratio, "rows": [row.name for row in each.rows]}
             for each in movements(comparison.rows)
         ],
         "not_judged": list(map(str, comparison.pairing.left_out)),
-        "sensitivity": explanations.sensitivity(comparison.rows),
-        "notes": explanations.notes(comparison),
+        "sensitivity": sensitivity(comparison.rows),
+        "notes": notes(comparison),
         "advice": list(map(str, advice(comparison))),
         "differences": [difference._asdict() for difference in comparison.differences],
         "rows": _records(comparison),
@@ -181,12 +185,12 @@ def _cases(comparison: Comparison) -> list[Case]:
     def of_row(row: RowComparison) -> Case:
         change = format_change(row.ratio) if row.ratio else ""
         interval = format_interval(row.interval) if row.interval else ""
-        message = "; ".join(filter(None, [row.verdict, change, interval, row.reason]))
+        message = joined(row.verdict, change, interval, row.reason)
         exit_code = row.exit_code if row.exit_code or row.new_ns else None
         return Case(family(row.name), row.name, exit_code, message, reproduce(row, comparison.new.processes))
 
     objections = (
-        Case("gate", which, OBJECTION_EXIT_CODES[which], explanations.objection(comparison, which))
+        Case("gate", which, OBJECTION_EXIT_CODES[which], objection(comparison, which))
         for which in comparison.objections
     )
     return [*objections, *map(of_row, comparison.rows)]

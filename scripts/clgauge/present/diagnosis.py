@@ -6,15 +6,16 @@ from contextlib import redirect_stdout
 from dataclasses import asdict
 from pathlib import Path
 
-from clgauge.model.comparison import RowComparison
-from clgauge.model.footprint import LABELS
-from clgauge.options import Format, ProseFormat
+from clgauge.lists import joined
+from clgauge.model.verdicts import RowComparison
 from clgauge.present.data import Record, print_json, setup_record
 from clgauge.present.document import Document, document_for, shortened
+from clgauge.present.formats import Format, ProseFormat
 from clgauge.record.explain.breakdown import Part, Use
 from clgauge.record.explain.inquiry import Diagnosis
 from clgauge.record.explain.kernels import Kernel
 from clgauge.record.privacy import without_home
+from clgauge.results.footprint import LABELS
 from clgauge.units import format_change, format_interval, format_time
 
 _SIDES = ("old", "new")
@@ -87,7 +88,7 @@ def _write(document: Document, found: Diagnosis, everything: bool) -> None:
 
 def _headline(found: Diagnosis) -> str:
     row = found.row
-    return f"{row.name}: {row.verdict}; " + "; ".join(filter(None, [_times(row), row.reason]))
+    return f"{row.name}: {row.verdict}; " + joined(_times(row), row.reason)
 
 
 def _times(row: RowComparison) -> str:

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 import typer
 
-from clgauge.options import Format
+from clgauge.present.formats import Format
 from clgauge.safe_text import markdown, printable
 
 Item = TypeVar("Item")

@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 from clgauge.errors import InputError
 from clgauge.present.data import Record, print_csv
 from clgauge.results.names import axes, clock, family, variant
-from clgauge.results.process import finite
-from clgauge.results.reading import Process, Row
+from clgauge.results.process import Process, Row, finite
 
 _CONTEXT = {
     "date": "date",

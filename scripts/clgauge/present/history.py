@@ -3,14 +3,16 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from clgauge.model.history import Change, DeviceHistory
-from clgauge.model.pairing import pair
-from clgauge.options import Format
+from clgauge.lists import grouped, listed
+from clgauge.model.changes import Change
+from clgauge.model.history import DeviceHistory
 from clgauge.present.data import Case, Record, print_csv, print_json, print_junit, setup_record
 from clgauge.present.document import Document, document_for, shortened
-from clgauge.results.differences import differences, listed, mixed_settings
+from clgauge.present.formats import Format
+from clgauge.results.differences import differences, mixed_settings
+from clgauge.results.pairing import pair
 from clgauge.results.revisions import revisions
-from clgauge.results.setups import grouped, has_unordered_versions
+from clgauge.results.setups import has_unordered_versions
 from clgauge.units import counted, format_change
 
 _COLUMNS = (

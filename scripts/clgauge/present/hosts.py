@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
+from clgauge.lists import grouped, listed
 from clgauge.model.hosts import Fleet, Host
-from clgauge.options import Format
 from clgauge.present.comparison import row_record, write_findings
 from clgauge.present.data import Case, Record, print_csv, print_json, print_junit
 from clgauge.present.document import Document, document_for
-from clgauge.present.explanations import percent_over
+from clgauge.present.formats import Format
+from clgauge.present.headline import percent_over
 from clgauge.present.movements import movements
-from clgauge.results.differences import listed
-from clgauge.results.setups import grouped, machine
+from clgauge.results.setups import machine
 from clgauge.units import counted, format_change
 
 _COLUMNS = ("host", "device_id", "device", "version", "verdict", "ratio")

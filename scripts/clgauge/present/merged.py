@@ -9,13 +9,13 @@ import sys
 from collections.abc import Sequence
 
 from clgauge.errors import InputError
-from clgauge.model.summary import RowSummary, summarize
+from clgauge.lists import natural_order
 from clgauge.present.data import Record, print_json
 from clgauge.present.export import counters
-from clgauge.results.process import finite
-from clgauge.results.reading import Process, selected_names
-from clgauge.results.setups import Setup, natural_order
+from clgauge.results.process import Process, finite, selected_names
+from clgauge.results.setups import Setup
 from clgauge.results.sides import only_setup
+from clgauge.results.summary import RowSummary, summarize
 from clgauge.safe_text import printable
 from clgauge.units import counted
 

@@ -5,11 +5,10 @@ import statistics
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from clgauge.model.comparison import RowComparison
+from clgauge.lists import grouped, listed
 from clgauge.model.table import Kind
-from clgauge.results.differences import listed
+from clgauge.model.verdicts import RowComparison
 from clgauge.results.names import family
-from clgauge.results.setups import grouped
 from clgauge.units import counted, format_change
 
 _FEWEST_ROWS = 4

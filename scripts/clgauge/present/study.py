@@ -6,20 +6,16 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from clgauge.errors import InputError
+from clgauge.lists import grouped
 from clgauge.model.comparison import Comparison, compare
 from clgauge.model.gate import Gate
 from clgauge.model.history import DeviceHistory, history
-from clgauge.present.explanations import policy_notes
+from clgauge.present.notes import policy_notes
 from clgauge.results.anonymous import anonymize
 from clgauge.results.differences import mixed_settings
-from clgauge.results.reading import (
-    Process,
-    read_process,
-    read_results,
-    row_names,
-    selected_names,
-)
-from clgauge.results.setups import Setup, by_model, by_setup, grouped
+from clgauge.results.process import Process, row_names, selected_names
+from clgauge.results.reading import read_process, read_results
+from clgauge.results.setups import Setup, by_model, by_setup
 from clgauge.results.sides import refuse_overlap
 
 MOST_DRIVERS = 5  # the newest, whose rates are read and drawn side by side

@@ -17,7 +17,7 @@ from clgauge.record.priorities import next_rows
 from clgauge.record.recorder import Recorder
 from clgauge.record.squad import DeviceTaken, live_squad
 from clgauge.record.turns import Pace, RowTurns
-from clgauge.results.reading import Process
+from clgauge.results.process import Process
 
 Judge = Callable[[list[Process], list[Process]], Comparison]
 Unsettled = Callable[[Comparison], list[str]]  # the rows that need further rounds

@@ -6,7 +6,7 @@ from clgauge.record.child import polls
 from clgauge.record.recorder import Recorder, failed_entry, failed_exit
 from clgauge.record.scratch import refuse_if_full
 from clgauge.record.server import POLL_SECONDS, Reply, Server
-from clgauge.results.reading import Entry
+from clgauge.results.entries import Entry
 
 
 class Member:

@@ -4,11 +4,11 @@ import math
 import statistics
 from collections import Counter
 
-from clgauge.model.summary import summarize
 from clgauge.model.table import spreads
 from clgauge.record.fitting import fitting
 from clgauge.record.runner import Runner
 from clgauge.results.names import family, is_control
+from clgauge.results.summary import summarize
 
 # With five processes a side, a row of a smaller spread than this already shows a change of about 2%.
 _QUIET_SPREAD = 0.005

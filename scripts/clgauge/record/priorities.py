@@ -3,8 +3,9 @@
 import math
 from collections.abc import Mapping
 
-from clgauge.model.comparison import Comparison, RowComparison
+from clgauge.model.comparison import Comparison
 from clgauge.model.gate import Gate
+from clgauge.model.verdicts import RowComparison
 from clgauge.record.fitting import fitting
 
 _BLOCKING_SHARE = 2 / 3  # of a round, if other rows wait

@@ -10,8 +10,10 @@ from clgauge.record.display import Display
 from clgauge.record.drivers import Driver
 from clgauge.record.privacy import without_home
 from clgauge.record.store import Store
+from clgauge.results.entries import Entry
 from clgauge.results.names import EXIT_ROW
-from clgauge.results.reading import Entry, Process, read_process
+from clgauge.results.process import Process
+from clgauge.results.reading import read_process
 
 _IDENTITY = ("opencl.device_id", "opencl.driver_version", "opencl.driver_hash")
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from clgauge.record import watching
 from clgauge.record.recorder import Recorder, failed_entry, failed_exit
 from clgauge.record.watching import STARTUP, Event
-from clgauge.results.reading import Entry
+from clgauge.results.entries import Entry
 
 _RECENT_COSTS = 10
 _LEAST_COST = 0.02  # A row may begin and end unseen, between two looks at the progress file.

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
+from clgauge.lists import grouped
 from clgauge.results.process import Process, finite
-from clgauge.results.setups import by_model, grouped, is_described_in_full, machine
+from clgauge.results.setups import by_model, is_described_in_full, machine
 
 CAPABILITY = "capability/"  # starts the name of the row that stands for a loss
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from clgauge.results.reading import Process
-from clgauge.results.setups import natural_order
+from clgauge.lists import listed
+from clgauge.results.process import Process
 
 _LABELS = {
     "os.name": "OS",
@@ -34,7 +34,6 @@ _NO_EXPLANATION = re.compile(
 )
 _SETTING = "env."
 _PART = re.compile(r"^driver\.(\w+)\.")
-_MOST_VALUES = 4
 
 
 class Difference(NamedTuple):
@@ -63,12 +62,6 @@ def mixed_settings(processes: Sequence[Process]) -> list[str]:
     keys = {key for process in processes for key in process.context if key.startswith(_SETTING)}
     keys |= {"os.kernel", "clgauge.arguments"}
     return [_label(key) for key in sorted(keys) if len(_values(processes, key)) > 1]
-
-
-def listed(values: set[str]) -> str:
-    ordered = sorted(values, key=lambda value: (natural_order(value), value))
-    rest = len(ordered) - _MOST_VALUES
-    return ", ".join(ordered[:_MOST_VALUES]) + (f" and {rest} more" if rest > 0 else "")
 
 
 def _telling_keys(processes: Sequence[Process]) -> list[str]:

@@ -12,19 +12,8 @@ from typing import Any
 import orjson
 
 from clgauge.errors import InputError
-from clgauge.results.entries import Entry, read_rows
-from clgauge.results.process import Process, Row, Status, row_names, selected_names
-
-__all__ = [
-    "Entry",
-    "Process",
-    "Row",
-    "Status",
-    "read_process",
-    "read_results",
-    "row_names",
-    "selected_names",
-]
+from clgauge.results.entries import read_rows
+from clgauge.results.process import Process
 
 MAX_FILE_BYTES = 64 * 2**20
 MAX_ENTRIES = 250_000  # in one file, where each repetition of a row is one

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from clgauge.results.capabilities import CAPABILITY
 from clgauge.results.names import EXIT_ROW, axes, clock, family, is_control
-from clgauge.results.reading import Process
+from clgauge.results.process import Process
 
 # Google Benchmark's filter is a POSIX extended expression, in which `re.escape`'s `\-` is an error.
 _REGEX_SYNTAX = re.compile(r"[.\[\\()*+?{|^$]")

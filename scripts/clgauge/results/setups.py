@@ -3,22 +3,18 @@
 import re
 import zlib
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
-from clgauge.results.reading import Process
+from clgauge.lists import grouped, natural_order
+from clgauge.results.process import Process
 
-Item = TypeVar("Item")
-Key = TypeVar("Key", bound=Hashable)
-
-_COMMIT = re.compile(r"\b(?:g|(?=\d*[a-f]))[0-9a-f]{7,40}\b")
 PCI_ADDRESS = re.compile(r"[0-9a-f]{4}:[0-9a-f]{2}:[0-9a-f]{2}\.[0-7]")
 _NO_ID = "00000000-0000-0000-0000-000000000000"  # as Rusticl gave it to clgauge 0.1.0
 _INSTRUCTION_SET = re.compile(r"gfx[0-9]")  # ROCm's name for several cards
 _AMD_BUILD = re.compile(r"[0-9]{4}\.[0-9]+ \(|3[0-9]{3}(\.[0-9]+)?$")  # such as 3590.0 (HSA1.1,LC)
 _PART = "driver."
-_PRERELEASES = ("dev", "devel", "pre", "alpha", "beta", "rc")
 
 
 class Machine(NamedTuple):
@@ -48,19 +44,18 @@ class Setup:
             ", ".join(filter(None, [self.device, self.label and f"driver {self.label}"])) or "unknown device"
         )
 
+    def is_same_driver(self, other: "Setup") -> bool:
+        """As far as the files show. Hashes of two lengths come from two functions."""
+        rebuilt = len(self.driver_hash) == len(other.driver_hash) and self.driver_hash != other.driver_hash
+        same_version = (self.platform, self.version) == (other.platform, other.version)
+        return bool(self.version) and same_version and not rebuilt and not self.other_parts(other)
+
     def other_parts(self, other: "Setup") -> list[str]:
         """The compiler libraries, kernel modules, layers and preloads that differ, if both record them."""
         own, others = (driver_parts(setup.processes[0]) for setup in (self, other))
         if not all(is_described_in_full(setup.processes[0]) for setup in (self, other)):
             return []
         return sorted({key.split(".", 2)[-1] for key, _ in set(own) ^ set(others)})
-
-
-def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
-    groups: dict[Key, list[Item]] = {}
-    for item in items:
-        groups.setdefault(key(item), []).append(item)
-    return groups
 
 
 def machine(process: Process) -> Machine:
@@ -90,18 +85,6 @@ def run(process: Process) -> Hashable:
 def vendor(platform: str) -> str:
     """Versions compare within this. A platform may be renamed, as "Intel(R) OpenCL HD Graphics" was."""
     return platform.partition(" ")[0]
-
-
-def natural_order(version: str) -> list[tuple[int, int, str]]:
-    """5.9 before 5.10, and 6.0-rc1 before 6.0 before 6.0.1. A commit's hash has no order."""
-
-    def rank(part: str) -> tuple[int, int, str]:
-        if part in _PRERELEASES:
-            return 0, _PRERELEASES.index(part), ""
-        digits = part.lstrip("0")
-        return (3, len(digits), digits) if part.isdigit() else (2, 0, part)
-
-    return [*map(rank, re.findall(r"[0-9]+|[a-z]+", _COMMIT.sub("", version.lower()))), (1, 0, "")]
 
 
 def has_unordered_versions(versions: Iterable[str]) -> bool:
@@ -140,6 +123,18 @@ def by_model(processes: Sequence[Process]) -> list[tuple[str, list[Process]]]:
             parents[root(other)] = root(first)
     models = grouped(processes, lambda process: root(nodes(process)[0])).values()
     return sorted(((_model_name(found), found) for found in models), key=lambda model: model[0])
+
+
+def by_device(processes: Sequence[Process]) -> Iterator[tuple[str, list[Process]]]:
+    """Twin devices of one host have a history each. One model on many hosts is a fleet, and has one."""
+    for model, found in by_model(processes):
+        twins = grouped(found, machine)
+        on_one_host = len(twins) > 1 and len({twin.host for twin in twins}) == 1
+        # A cloud machine gets another twin at each start, and then none has a history of its own.
+        if on_one_host and all(twin.device_id and len(by_build(model, twins[twin])) > 1 for twin in twins):
+            yield from ((f"{model} ({twin.device_id})", twins[twin]) for twin in sorted(twins))
+        else:
+            yield model, found
 
 
 def by_build(device: str, processes: Sequence[Process]) -> list[Setup]:

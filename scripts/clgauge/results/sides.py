@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from clgauge.errors import InputError
-from clgauge.results.differences import listed
+from clgauge.lists import listed
 from clgauge.results.names import is_control
 from clgauge.results.process import Process, row_names
 from clgauge.results.setups import Setup, by_model, by_setup

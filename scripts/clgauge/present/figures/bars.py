@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from clgauge.model.summary import RowSummary
+from clgauge.lists import grouped
 from clgauge.present.figures.canvas import COLOURS, GREY, INK, VERMILION, Chart, Legend, key, swatch
 from clgauge.present.figures.listing import MOST_ROWS, Listing, by_family, pages
 from clgauge.present.figures.measures import (
@@ -27,7 +27,7 @@ from clgauge.present.figures.measures import (
 )
 from clgauge.present.figures.series import nearest
 from clgauge.present.figures.ticks import Scale, value_scale
-from clgauge.results.setups import grouped
+from clgauge.results.summary import RowSummary
 
 _HATCH = "/////"
 _OFF_SCALE: dict[str, Any] = {"color": INK, "marker": ">", "markersize": 8, "linestyle": ""}

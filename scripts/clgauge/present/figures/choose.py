@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from clgauge.lists import grouped
 from clgauge.model.comparison import Comparison
 from clgauge.model.history import DeviceHistory
 from clgauge.present.figures.bars import bar_charts
@@ -13,7 +14,7 @@ from clgauge.present.figures.series import find_series, in_order
 from clgauge.present.figures.sweeps import sweep_charts
 from clgauge.present.figures.timelines import timeline_charts
 from clgauge.present.study import MOST_DRIVERS, Study, Subject, setups_of, title_of
-from clgauge.results.setups import Setup, grouped, machine
+from clgauge.results.setups import Setup, machine
 from clgauge.safe_text import file_name
 from clgauge.units import counted
 

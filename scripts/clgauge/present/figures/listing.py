@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
+from clgauge.lists import grouped
 from clgauge.present.figures.canvas import FAINT, INK, MARGIN, WIDTH, Chart, Legend, fitted, text_width
 from clgauge.present.figures.series import family_of, readable, within_family
 from clgauge.results import names
-from clgauge.results.setups import grouped
 
 MOST_ROWS = 48
 _WIDEST_NAME, _WIDEST_REMARK = 3.2, 2.4

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from clgauge.model.summary import RowSummary, summarize
 from clgauge.results.names import variant
-from clgauge.results.reading import Process
+from clgauge.results.process import Process
+from clgauge.results.summary import RowSummary, summarize
 from clgauge.safe_text import printable
 from clgauge.units import format_rate, format_time
 

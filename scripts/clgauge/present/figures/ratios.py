@@ -7,7 +7,8 @@ from functools import cached_property
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from clgauge.model.comparison import Comparison, RowComparison
+from clgauge.model.comparison import Comparison
+from clgauge.model.verdicts import RowComparison
 from clgauge.present.figures.canvas import (
     CHANGES,
     FAINT,

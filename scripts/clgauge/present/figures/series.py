@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
+from clgauge.lists import grouped, natural_order
 from clgauge.present.figures.ticks import format_count
 from clgauge.results import names
-from clgauge.results.setups import grouped, natural_order
 
 _NUMBER = re.compile(r"(?:(.+):)?(-?[0-9]{1,18}(?:\.[0-9]{1,9})?)")
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import product
 
-from clgauge.model.summary import RowSummary
+from clgauge.lists import grouped
 from clgauge.present.figures.canvas import COLOURS
 from clgauge.present.figures.lines import Line, LineChart, Point, Roof
 from clgauge.present.figures.listing import pages
@@ -21,7 +21,7 @@ from clgauge.present.figures.measures import (
 from clgauge.present.figures.series import Series, nearest, readable, within_family
 from clgauge.present.figures.ticks import Scale, format_bytes, format_count, sweep_scale, value_scale
 from clgauge.results.names import is_control
-from clgauge.results.setups import grouped
+from clgauge.results.summary import RowSummary
 from clgauge.units import counted
 
 _MOST_PANELS = 12

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from clgauge.model.history import Change, DeviceHistory
-from clgauge.model.summary import RowSummary
+from clgauge.lists import grouped
+from clgauge.model.changes import Change
+from clgauge.model.history import DeviceHistory
 from clgauge.present.figures.canvas import (
     CHANGES,
     GREY,
@@ -28,7 +29,7 @@ from clgauge.present.figures.listing import Listing, by_family, pages
 from clgauge.present.figures.measures import RANGE, TIME, Range, Source, rate_of
 from clgauge.present.figures.series import in_order, shape
 from clgauge.present.figures.ticks import Scale, value_scale
-from clgauge.results.setups import grouped
+from clgauge.results.summary import RowSummary
 from clgauge.units import format_change, format_time
 
 _MOST_STRIPS = 40

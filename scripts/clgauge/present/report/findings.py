@@ -6,19 +6,23 @@ from itertools import pairwise
 from textwrap import shorten
 from typing import NamedTuple
 
-from clgauge.model.comparison import Comparison, RowComparison
-from clgauge.model.history import Change, DeviceHistory
-from clgauge.model.summary import summarize
-from clgauge.present import explanations
+from clgauge.lists import joined, listed
+from clgauge.model.changes import Change
+from clgauge.model.comparison import Comparison
+from clgauge.model.history import DeviceHistory
+from clgauge.model.verdicts import RowComparison
 from clgauge.present import history as history_text
 from clgauge.present.advice import Advice, advice
 from clgauge.present.comparison import reproduce
+from clgauge.present.headline import headline
 from clgauge.present.movements import movements
+from clgauge.present.notes import notes, sensitivity
 from clgauge.present.study import Subject, setups_of, title_of
-from clgauge.results.differences import Difference, differences, listed
-from clgauge.results.reading import selected_names
+from clgauge.results.differences import Difference, differences
+from clgauge.results.process import selected_names
 from clgauge.results.reproduce import explain_command, reproduce_command
 from clgauge.results.setups import Setup
+from clgauge.results.summary import summarize
 from clgauge.units import counted, format_change, format_interval, format_time
 
 _RECORDED = (
@@ -117,11 +121,11 @@ def _of_run(setup: Setup) -> Findings:
     unstable = [Problem(row.name, "unstable", "Its time never settled.") for row in rows if row.unstable]
     absent = sorted(selected_names(setup.processes) - {row.name for row in rows})
     missing = [Problem(name, "missing", "Selected, but not in the results.") for name in absent]
-    headline = f"{len(failures)} of {total} failed" if failures else f"No failure in {total}"
-    headline += "".join(f"; {len(some)} {some[0].verdict}" for some in (missing, skipped) if some)
+    tally = f"{len(failures)} of {total} failed" if failures else f"No failure in {total}"
+    tally += "".join(f"; {len(some)} {some[0].verdict}" for some in (missing, skipped) if some)
     return Findings(
         exit_code=1 if failures or missing else 0,
-        headline=f"{headline}.",
+        headline=f"{tally}.",
         notes=[
             f"{counted(len(setup.processes), 'process')} of one driver. "
             "To judge a change of speed, give clgauge report an older run too."
@@ -145,12 +149,12 @@ def _of_comparison(comparison: Comparison) -> Findings:
     counts = ", ".join(f"{number} {verdict}" for verdict, number in comparison.counts.items())
     return Findings(
         exit_code=comparison.exit_code,
-        headline=explanations.headline(comparison),
+        headline=headline(comparison),
         notes=[
             f"{counts}; from {' against '.join(sizes)}.",
             *map(str, movements(rows)),
-            explanations.sensitivity(rows),
-            *explanations.notes(comparison),
+            sensitivity(rows),
+            *notes(comparison),
         ],
         advice=advice(comparison),
         worse=worse,
@@ -180,7 +184,7 @@ def _problem(row: RowComparison, comparison: Comparison) -> Problem:
     if row.ratio and row.old_ns and row.new_ns:
         timing = f"{_size(row.ratio, row.interval)}: {format_time(row.old_ns)} → {format_time(row.new_ns)}"
     old, new = comparison.old.processes, comparison.new.processes
-    command, detail = reproduce(row, new), "; ".join(filter(None, (timing, row.reason)))
+    command, detail = reproduce(row, new), joined(timing, row.reason)
     return Problem(row.name, row.verdict, detail, command, command and explain_command(row.name, old, new))
 
 

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from clgauge.model.summary import RowSummary, summarize
+from clgauge.lists import grouped
 from clgauge.present.figures.measures import TIME, in_cache, rate_of
 from clgauge.results.process import as_text, finite
-from clgauge.results.setups import Setup, grouped
+from clgauge.results.setups import Setup
+from clgauge.results.summary import RowSummary, summarize
 
 
 class Figure(NamedTuple):

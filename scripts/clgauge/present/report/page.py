@@ -8,6 +8,7 @@ from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
 from clgauge import __version__
+from clgauge.lists import grouped
 from clgauge.model.verdicts import WORST_EXIT_FIRST
 from clgauge.present.figures.canvas import CHANGES, render_all
 from clgauge.present.figures.choose import choose_charts
@@ -15,7 +16,7 @@ from clgauge.present.report.findings import findings
 from clgauge.present.report.headlines import headlines
 from clgauge.present.report.tables import table
 from clgauge.present.study import Study
-from clgauge.results.setups import Setup, grouped
+from clgauge.results.setups import Setup
 from clgauge.safe_text import printable
 
 MOST_FIGURES = 64

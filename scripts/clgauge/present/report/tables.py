@@ -5,15 +5,17 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from clgauge.lists import grouped, joined
+from clgauge.model.changes import Change
 from clgauge.model.comparison import Comparison
-from clgauge.model.history import Change, DeviceHistory
-from clgauge.model.summary import RowSummary, summarize
+from clgauge.model.history import DeviceHistory
 from clgauge.present.figures.measures import BANDWIDTH, TIME, in_cache, rate_of
 from clgauge.present.figures.series import in_order
 from clgauge.present.figures.timelines import described
 from clgauge.present.study import Subject, setups_of, title_of
-from clgauge.results.reading import row_names
-from clgauge.results.setups import Setup, grouped
+from clgauge.results.process import row_names
+from clgauge.results.setups import Setup
+from clgauge.results.summary import RowSummary, summarize
 from clgauge.units import format_change, format_interval, format_time
 
 
@@ -78,7 +80,7 @@ def _row(name: str, state: str, numbers: list[Cell], note: str, row: RowSummary 
         f"times scaled up from {row.number('portion') or 1:.2%} of the work": bool(row.number("portion")),
         "output unchecked": row.text("unchecked") == "true",
     }
-    note = "; ".join(filter(None, [note, *(text for text, applies in flags.items() if applies)]))
+    note = joined(note, *(text for text, applies in flags.items() if applies))
     share = _cell(None if row.check_only else row.number("share_of_peak"), "{:.0%}".format)
     return TableRow(name, state, [*numbers, rate, share], note, row.text("description"))
 
@@ -95,7 +97,7 @@ def _of_comparison(comparison: Comparison, newest: dict[str, RowSummary]) -> lis
         interval = Cell(format_interval(row.interval), f"{row.interval[0]:.6g}") if row.interval else Cell()
         times = (_cell(time, format_time) for time in (row.old_ns, row.new_ns))
         numbers = [_cell(row.ratio, format_change), interval, *times]
-        note = "; ".join(filter(None, [row.reason, "host control" * row.control]))
+        note = joined(row.reason, "host control" * row.control)
         rows.append(_row(row.name, row.verdict, numbers, note, newest.get(row.name)))
     return rows
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from clgauge.record.app.command import Command
 from clgauge.record.layer import Tally, Watched
-from clgauge.results.reading import Entry
+from clgauge.results.entries import Entry
 
 # The smallest parts, which together take less than this, are `minor`: too noisy and too small to be judged.
 _MINOR_CALLS_SHARE = 0.1  # of the whole run

@@ -14,7 +14,7 @@ from clgauge.record.layer import Watched, watch
 from clgauge.record.recorder import Recorder, failed_entry
 from clgauge.record.scratch import refuse_if_full
 from clgauge.record.server import POLL_SECONDS, Server
-from clgauge.results.reading import Entry
+from clgauge.results.entries import Entry
 
 # What bench's context says of its own rows and its own start.
 _NOT_OF_THE_PROGRAM = ("clgauge.revision.", "clgauge.arguments", "executable", "load_avg")

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Literal
 
 from clgauge.errors import InputError
-from clgauge.model.faults import Fault, Reading
 from clgauge.output import write_whole
+from clgauge.record.bisect.faults import Fault, Reading
 from clgauge.record.bisect.suspects import Answer
 from clgauge.record.display import Display
 from clgauge.units import counted

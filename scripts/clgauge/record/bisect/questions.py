@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from clgauge.model.comparison import Comparison
-from clgauge.model.faults import Fault, Reading, faults_in, read
+from clgauge.record.bisect.faults import Fault, Reading, faults_in, read
 from clgauge.record.bisect.journal import Step
 from clgauge.record.bisect.suspects import Answer
 from clgauge.results.capabilities import CAPABILITY

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from clgauge.errors import InputError
 from clgauge.model.comparison import Comparison
-from clgauge.model.faults import Fault, faults_in, read
+from clgauge.record.bisect.faults import Fault, faults_in, read
 from clgauge.record.bisect.journal import Journal, Purpose, Step
 from clgauge.record.bisect.questions import Confirmation, Ends, Judgement, Position, Question, Trail
 from clgauge.record.bisect.suspects import Answer, Suspects, Unusable

@@ -8,7 +8,7 @@ from pathlib import Path
 from clgauge.model.comparison import Comparison, compare
 from clgauge.model.gate import Gate
 from clgauge.record.explain.sides import Side
-from clgauge.results.reading import Process, Row
+from clgauge.results.process import Process, Row
 
 _LEAST_ROUNDS, _MOST_ROUNDS = 2, 8
 

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
-from clgauge.model.comparison import Comparison, RowComparison
-from clgauge.model.verdicts import Verdict
+from clgauge.model.comparison import Comparison
+from clgauge.model.verdicts import RowComparison, Verdict
 from clgauge.record.explain.alternation import alternate
 from clgauge.record.explain.sides import Side
 from clgauge.record.layer import Tally, watch
 from clgauge.results.names import PROGRAM_TOTAL, clock, total_of, variant
-from clgauge.results.reading import Process, Row, read_process
+from clgauge.results.process import Process, Row
+from clgauge.results.reading import read_process
 
 _TRIAL = "app/trial"  # One trial is judged as a whole program would be.
 _MAIN_SHARE = 0.05  # of the time in all calls

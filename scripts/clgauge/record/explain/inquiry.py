@@ -6,7 +6,8 @@ from itertools import islice
 from pathlib import Path
 
 from clgauge.errors import InputError
-from clgauge.model.comparison import Comparison, RowComparison
+from clgauge.model.comparison import Comparison
+from clgauge.model.verdicts import RowComparison
 from clgauge.output import write_whole
 from clgauge.record.duel import Contender, Duels, NotLoaded
 from clgauge.record.explain import breakdown

@@ -11,7 +11,8 @@ from clgauge.errors import InputError
 from clgauge.record.capture import capture
 from clgauge.record.explain.sides import Side
 from clgauge.record.program import run_program
-from clgauge.results.reading import Row, read_process
+from clgauge.results.process import Row
+from clgauge.results.reading import read_process
 
 
 class Compiled(NamedTuple):

@@ -7,11 +7,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from clgauge.model.comparison import Comparison, RowComparison
+from clgauge.model.comparison import Comparison
+from clgauge.model.verdicts import RowComparison
 from clgauge.record.explain.alternation import alternate
 from clgauge.record.explain.sides import Side
 from clgauge.record.program import run_logged
-from clgauge.results.reading import Row
+from clgauge.results.process import Row
 
 _TIME = re.compile(r"^(.+): ([\d.]+) us\b", re.MULTILINE)
 _WHOLE = "the reproducer"  # the row that fails if it does

@@ -6,10 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-
-from clgauge.model import stats
-from clgauge.results.reading import Process, Row, Status
+from clgauge.results.process import Process, Row, Status
 
 
 @dataclass
@@ -35,8 +32,10 @@ class RowSummary:
 
     @cached_property
     def time_ns(self) -> float:
-        """The typical process's time, or NaN."""
-        return math.exp(stats.typical(np.log(self.times_ns)[:, None])[0])
+        """The typical process's time, or NaN: as in the model, the geometric mean of the middle half."""
+        times = sorted(self.times_ns)
+        cut = (len(times) + 1) // 4
+        return statistics.geometric_mean(times[cut : len(times) - cut]) if times else math.nan
 
     @property
     def low_ns(self) -> float:
@@ -49,7 +48,7 @@ class RowSummary:
     @property
     def spread(self) -> float:
         """The standard deviation of the times' logarithms, which is about their coefficient of variation."""
-        return float(np.log(self.times_ns).std(ddof=1)) if len(self.times_ns) > 1 else math.nan
+        return statistics.stdev(map(math.log, self.times_ns)) if len(self.times_ns) > 1 else math.nan
 
     @property
     def unstable(self) -> bool:

@@ -4,8 +4,9 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from clgauge.results.reading import Process
-from clgauge.results.setups import Machine, grouped, machine
+from clgauge.lists import grouped
+from clgauge.results.process import Process
+from clgauge.results.setups import Machine, machine
 
 Block = tuple[list[Process], list[Process]]  # old and new processes that share a round or a machine
 

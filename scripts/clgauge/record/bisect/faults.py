@@ -11,7 +11,7 @@ from clgauge.model.estimate import estimate
 from clgauge.model.table import paired_table
 from clgauge.model.verdicts import Metric, RowComparison, Verdict
 from clgauge.results.names import total_of
-from clgauge.results.reading import Process, Row
+from clgauge.results.process import Process, Row
 
 # A row that is `partway` is clearly at neither end. One that fails in its own way is `unfit` to be judged.
 Leaning = Literal["good", "bad", "partway", "unknown", "unfit"]
