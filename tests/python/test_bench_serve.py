@@ -34,7 +34,7 @@ def serve(kernel_cache):
     with ExitStack() as stack:
 
         def start(*flags, env=None):
-            command = [BENCH, "--serve", f"--kernel_cache={kernel_cache}", *flags]
+            command = [BENCH, "--serve", "--sizes=1024", f"--kernel_cache={kernel_cache}", *flags]
             return Server(
                 stack.enter_context(subprocess.Popen(command, env=environment(env), text=True, **pipes))
             )
