@@ -74,6 +74,7 @@ def test_the_verdicts_stay_and_the_inputs_are_still_guarded(sides):
         ("'$HOME/x' and ~/y and ../z", "'path-1' and path-2 and path-3"),
         ("with -I/opt/x, from work/k.cl", "with -Ipath-1, from path-2"),
         ("launch/svm/wall gave 3 GB/s, and x / 2", "launch/svm/wall gave 3 GB/s, and x / 2"),
+        ("on GPU-0a1b2c3d-0000-1111-2222-33334444aaaa, 0000:c1:00.0", "on GPU-device-1, device-2"),
         ("lost on vm, in svm", "lost on host-1, in svm"),
     ],
 )

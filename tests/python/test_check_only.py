@@ -35,3 +35,13 @@ def test_history_follows_no_time_of_theirs(tmp_path):
 
     done = command("history", tmp_path)
     assert (done.exit_code, CHECK in done.stdout) == (0, False)
+
+
+def test_a_run_of_nothing_but_checks_passes_as_that_and_gets_its_report(compare, tmp_path):
+    checks = {CHECK: entry(CHECK, 1e3, check_only=True)}
+    assert compare(checks, checks).stdout.startswith("Pass: 1 only checked.")
+    assert 'tests="1" failures="0" errors="0" skipped="0"' in compare(checks, checks, "--format=junit").stdout
+
+    assert command("report", tmp_path / "new", "-o", tmp_path / "report.html").exit_code == 0
+    assert "checked, and not timed" in (tmp_path / "report.html").read_text()
+    assert command("plot", tmp_path / "old", tmp_path / "new", "-o", tmp_path).exit_code == 0

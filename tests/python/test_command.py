@@ -9,7 +9,7 @@ import pytest
 from clgauge.record.app.command import read_command
 from clgauge.record.app.entries import entries_of
 from clgauge.record.layer import Seen, Tally, Watched
-from clgauge.record.privacy import recorded_command
+from clgauge.record.privacy import without_secrets
 from clgauge.record.recorder import failed_entry
 from clgauge.record.store import Store
 from in_process import command
@@ -50,7 +50,7 @@ def test_ab_names_the_slower_kernel(clgauge, cached):
     done = clgauge("ab", POCL, FAULT_DRIVER, *flags, env=slow)
     row = verdicts(done)["app/sample_program/kernel:scramble/device"]
     assert (done.returncode, row["verdict"]) == (1, "slower")
-    assert shlex.split(row["reproduce"])[-1] == f"--command={recorded_command(cached)}"
+    assert shlex.split(row["reproduce"])[-1] == f"--command={without_secrets(cached)}"
 
 
 @pytest.mark.parametrize(
@@ -111,10 +111,29 @@ def test_secrets_in_a_command_are_not_recorded(monkeypatch):
     monkeypatch.setenv("HOME", "/home/me")
     text = "API_TOKEN='a b' N=3 /home/me/play --password x --size 4 --api-key=y rtsp://me:pw@camera/"
     recorded = "API_TOKEN=$API_TOKEN N=3 $HOME/play --password $password --size 4 --api-key=$api_key"
-    assert recorded_command(text) == f"{recorded} rtsp://$LOGIN@camera/"
+    assert without_secrets(text) == f"{recorded} rtsp://$LOGIN@camera/"
 
 
-def simulate(folder, version, *, text="film", kernels=None, trivial=1.0, host=1.0):
+@pytest.mark.parametrize(
+    ("text", "recorded"),
+    [
+        ("run --env TOKEN=abc -password abc", "run --env TOKEN=$TOKEN -password $password"),
+        ("get --url='http://h/?a=1&api_key=abc' x", "get --url='http://h/?a=1&api_key=$api_key' x"),
+        ("ffmpeg -pass 2 -vf format=rgba,colorkey_opencl=red",) * 2,
+    ],
+)
+def test_a_secret_is_found_inside_another_value_and_a_filter_is_none(text, recorded):
+    assert without_secrets(text) == recorded
+
+
+def test_a_failing_program_s_last_words_keep_no_secret(clgauge, cached, tmp_path):
+    text = f"({cached}); echo rtsp://me:hunter2@camera/ refused >&2; exit 1"
+    assert clgauge("run", "--command", text, "--out", "out").returncode == 1
+    [stored] = (path.read_text() for path in (tmp_path / "out").iterdir())
+    assert ("hunter2" in stored, "(rtsp://$LOGIN@camera/ refused)" in stored) == (False, True)
+
+
+def simulate(folder, version, *, text="film", kernels=None, trivial=1.0, host=1.0, node="a"):
     """A program of one second that polls for its kernels, with wildly noisy small parts."""
     dice, program, store = (
         random.Random(f"{folder.name}{version}"),
@@ -145,7 +164,7 @@ def simulate(folder, version, *, text="film", kernels=None, trivial=1.0, host=1.
                 seen,
             ),
         )
-        store.add({**context, **program.context}, entries)
+        store.add({**context, **program.context, "host_name": node}, entries)
     return folder
 
 
@@ -185,3 +204,18 @@ def test_another_command_is_incomparable(tmp_path):
     old, new = simulate(tmp_path / "old", "1"), simulate(tmp_path / "new", "2", text="film --large")
     done = command("compare", old, new, "--format", "json")
     assert (done.exit_code, done.rows["app/film/total/wall"]["verdict"]) == (3, "incomparable")
+    assert done.json["advice"][0].endswith("with the same command.")
+
+
+def test_a_filter_for_minor_parts_alone_passes_nothing(tmp_path):
+    old, new = simulate(tmp_path / "old", "1"), simulate(tmp_path / "new", "2", trivial=3)
+    done = command("compare", old, new, "--filter", "clSetKernelArg")
+    assert (done.exit_code, "let --filter match app/film/total/wall" in done.prose) == (3, True)
+    assert command("compare", old, new, "--filter", "clSetKernelArg|app/film/total/wall").exit_code == 0
+
+
+def test_a_kernel_that_only_some_machines_launch(tmp_path):
+    for side in "12":
+        simulate(tmp_path / side / "a", side)
+        simulate(tmp_path / side / "b", side, kernels={"other": 4e8}, node="b")
+    assert command("compare", tmp_path / "1", tmp_path / "2").exit_code == 0

@@ -67,7 +67,14 @@ def test_history_and_the_report_follow_a_loss(tmp_path):
         "2.0",
         "4.0",
     ]
-    command("report", tmp_path / "runs/0", tmp_path / "runs/2", "-o", tmp_path / "report.html")
+    command(
+        "report",
+        tmp_path / "runs/0",
+        tmp_path / "runs/2",
+        "--filter=capability",
+        "-o",
+        tmp_path / "report.html",
+    )
     assert "cl_khr_gl_sharing" in (tmp_path / "report.html").read_text()
 
 

@@ -102,3 +102,32 @@ def test_commands_can_be_copied_from_markdown_and_from_the_report(compare, tmp_p
 def test_a_narrow_terminal_loses_no_column(compare, monkeypatch):
     monkeypatch.setenv("COLUMNS", "30")
     assert "row change interval new old" in compare({ROW: 1e4}, {ROW: 2e4}).prose
+
+
+def test_the_advice_records_each_side_with_its_own_driver_and_settings(compare):
+    old = context(clgauge__driver="/opt/a b", env__POCL_AFFINITY="1")
+    done = compare({ROW: 1e4}, {ROW: 1e4}, processes=1, old=old)
+    before, after = (shlex.split(line) for line in done.stdout.splitlines() if "clgauge run" in line)
+    assert (before[0], before[before.index("--driver") + 1]) == ("POCL_AFFINITY=1", "/opt/a b")
+    assert (after[0], "--driver" in after) == ("clgauge", False)
+
+
+def test_the_advice_after_ab_names_its_drivers(compare):
+    old, new = (context(clgauge__ab="1", clgauge__round=1, env__X=value) for value in "ab")
+    done = compare({ROW: 1e4}, {ROW: 1e4}, processes=1, old=old, new=new)
+    assert "clgauge ab system system --old-env=X=a --new-env=X=b -- --device=" in done.stdout
+
+
+@pytest.mark.parametrize(("rows", "is_filtered"), [(12, True), (60, False)])
+def test_the_advice_asks_for_no_row_that_the_runs_lack(compare, rows, is_filtered):
+    """A filter for the family would add its spare rows, which the other side would then miss."""
+    times = {f"launch/{number}/wall": 1e4 for number in range(rows)}
+    done = compare(times, times, processes=1)
+    filters = re.findall(r"--benchmark_filter='(.*)'", done.stdout)
+    assert (bool(filters), "If the runs had a --benchmark_filter" in done.prose) == (
+        is_filtered,
+        not is_filtered,
+    )
+    for pattern in filters:
+        offered = [*times, "launch/spare/wall", "launch/1/wall/cache:cold"]
+        assert [name for name in offered if re.search(pattern, name)] == list(times)

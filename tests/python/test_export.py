@@ -78,3 +78,8 @@ def test_merged_refuses_two_drivers_and_a_run_without_times(tmp_path):
 
     assert "mix drivers (1.0, 2.0)" in command("export", tmp_path, "--format=merged").refusal
     assert "no row has a time" in command("export", tmp_path / "1.0", "--format=merged").refusal
+
+
+def test_another_program_s_counter_may_be_named_interval(tmp_path):
+    done = command("export", write_file(tmp_path / "a.json", [entry("poll", 5, interval=2.5)]))
+    assert [line.rpartition(",")[2] for line in done.stdout.splitlines()] == ["interval", "2.5"]

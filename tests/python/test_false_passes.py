@@ -198,3 +198,7 @@ def test_a_node_with_one_process_is_not_carried_by_the_others(tmp_path):
 def test_a_row_that_failed_once_before_is_still_judged(compare, tmp_path):
     write_file(tmp_path / "old/flaky.json", [failed(ROW, "timed out")])
     assert compare({ROW: 1e4}, {ROW: 2e4}, "--format=json").rows[ROW]["verdict"] == "slower"
+
+
+def test_another_program_s_row_may_be_named_like_a_capability(compare):
+    assert compare({"capability/probe": 1e4}, {"capability/probe": 3e4}).exit_code == 1

@@ -4,7 +4,7 @@ import pytest
 
 from in_process import command
 from synthetic import FLEET_ROW as ROW
-from synthetic import failed, write_fleet
+from synthetic import failed, skipped, write_fleet
 
 
 def healthy(number):
@@ -94,3 +94,20 @@ def test_a_regression_on_one_host_is_not_outvoted(fleet):
     assert "unlucky" in done.rows[ROW]["reason"]
     changes = command("history", fleet, "--format=json").json["changes"]
     assert [(change["version"], change["recovered"]) for change in changes] == [("1.0", False), ("2.0", True)]
+
+
+def test_a_wrong_answer_needs_no_sibling(fleet):
+    write_fleet(fleet, healthy(2) | {"late": failed(ROW)}, {"late": {"opencl.driver_version": "0.9"}})
+    assert behind(fleet) == (1, {"late": "broken"})
+    assert "Of 1 machine, broken: late." in command("hosts", fleet).stdout
+
+
+def test_a_fleet_that_measured_nothing_does_not_pass(fleet):
+    write_fleet(fleet, dict.fromkeys("ab", skipped(ROW)))
+    assert behind(fleet) == (3, dict.fromkeys("ab", "unclear"))
+    assert "no row was measured" in command("hosts", fleet).stdout
+
+
+def test_a_selected_row_that_no_machine_reached(fleet):
+    write_fleet(fleet, healthy(2), {host: {"clgauge.rows": [ROW, "a/b/wall"]} for host in healthy(2)})
+    assert behind(fleet) == (1, dict.fromkeys(healthy(2), "broken"))

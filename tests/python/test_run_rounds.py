@@ -16,6 +16,7 @@ from clgauge.record.runner import Runner
 from clgauge.record.store import Store
 from clgauge.record.watching import STARTUP, Outcome
 from clgauge.results.reading import read_results
+from in_process import command
 
 
 class PretendedBench:
@@ -128,3 +129,14 @@ def test_the_noisy_rows_that_do_not_fit_in_one_round_take_turns(tmp_path):
     )
 
     assert sorted(rounds.values())[5] >= 8  # A few rows look quiet by chance.
+
+
+def test_a_crash_that_strikes_during_a_control_row_fails_the_gate(tmp_path):
+    rows = ["pi/host/wall", "pi/tuned/wall"]
+    for side, crashes in {"old": {}, "new": {"pi/host/wall": "during"}}.items():
+        bench = PretendedBench(rows, crashes=crashes)
+        recorded(bench, tmp_path / side, lambda runner: record_full_rounds(runner, 5))
+
+    done = command("compare", tmp_path / "old", tmp_path / "new", "--format=json")
+
+    assert (done.exit_code, done.rows["bench/exit"]["verdict"]) == (1, "broken")

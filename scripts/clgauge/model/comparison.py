@@ -13,13 +13,13 @@ from clgauge.model.gate import DEFAULT_GATE, Gate
 from clgauge.model.judging import Judge
 from clgauge.model.outcomes import Side
 from clgauge.model.table import Table, adjusted_table, paired_table
-from clgauge.model.verdicts import WORST_FIRST, RowComparison, Verdict, worst_exit_code, worst_first
+from clgauge.model.verdicts import WORST_FIRST, RowComparison, Verdict, deciding, worst_exit_code, worst_first
 from clgauge.policy import Rule
 from clgauge.results import footprint
 from clgauge.results.capabilities import losses
 from clgauge.results.differences import Difference, differences
 from clgauge.results.pairing import Pairing, pair, seats
-from clgauge.results.process import Process, row_names, selected_names
+from clgauge.results.process import Process, expected_names
 from clgauge.results.setups import Setup, run
 from clgauge.results.sides import two_setups
 from clgauge.results.summary import RowSummary
@@ -54,8 +54,8 @@ class Comparison:
 
     @property
     def objections(self) -> list[Objection]:
-        rows = [row for row in self.rows if not row.control] or self.rows
-        judged = sum(bool(row.ratio or row.exit_code or row.verdict in ("accepted", "same")) for row in rows)
+        rows = deciding(self.rows)
+        judged = sum(row.is_evidence for row in rows)
         needs_new_driver = bool(self.gate.policy and self.gate.policy.require_new_driver)
         found: dict[Objection, bool] = {
             "same driver": needs_new_driver and self.same_driver,
@@ -86,7 +86,7 @@ def compare(
 ) -> Comparison:
     before, after = two_setups(old, new, across_devices)
     pairing = pair(old, new)
-    names = list(dict.fromkeys([*row_names([*old, *new]), *sorted(selected_names(new)), *losses(old, new)]))
+    names = list(dict.fromkeys([*expected_names([*old, *new], new), *losses(old, new)]))
     table = (paired_table if pairing.by == "round" else adjusted_table)([*old, *new], names)
     rows = sorted(_rows(table, gate, pairing, Side(old), Side(new)), key=worst_first)
     host_ratio, idle_rules = _host_ratio(table, pairing), gate.idle_rules(table.columns)

@@ -29,12 +29,14 @@ class Gate:
     only: re.Pattern[str] | None = None
     policy: Policy | None = None
 
+    def judges(self, name: str) -> bool:
+        """A crash outside all rows concerns any of them."""
+        return not self.only or bool(self.only.search(name)) or name == EXIT_ROW
+
     def chosen(self, names: Iterable[str]) -> list[str]:
-        """The rows to judge. A crash outside all rows concerns any of them."""
-        if not self.only:
-            return list(names)
-        found = [name for name in names if self.only.search(name) or name == EXIT_ROW]
-        if not any(map(self.only.search, found)):
+        """The rows to judge, of which a filter must leave some."""
+        found = list(filter(self.judges, names))
+        if self.only and not any(map(self.only.search, found)):
             raise InputError(f"--filter {self.only.pattern} matches no row of these results")
         return found
 

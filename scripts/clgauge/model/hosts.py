@@ -14,12 +14,12 @@ from clgauge.model import stats
 from clgauge.model.drift import RUN
 from clgauge.model.gate import Gate
 from clgauge.model.judging import Judge
-from clgauge.model.outcomes import Side
+from clgauge.model.outcomes import Side, outcome
 from clgauge.model.table import raw_table
-from clgauge.model.verdicts import RowComparison, worst_first
+from clgauge.model.verdicts import RowComparison, deciding, worst_first
 from clgauge.results.differences import Difference, peculiarities
 from clgauge.results.pairing import Pairing
-from clgauge.results.process import Process
+from clgauge.results.process import Process, expected_names
 from clgauge.results.setups import Machine, Setup, by_setup, machine
 
 _MOST_SIBLINGS = 12  # More would hardly narrow the intervals, and would make the work quadratic.
@@ -46,7 +46,7 @@ class Host:
     @property
     def verdict(self) -> HostVerdict:
         if not any(row.exit_code for row in self.rows):
-            return "ok"
+            return "ok" if any(row.is_evidence for row in deciding(self.rows)) else "unclear"
         if self.rows[0].exit_code == 3:
             return "unclear"
         return "slower" if self.rows[0].verdict in ("slower", "heavier") else "broken"
@@ -59,7 +59,7 @@ class Host:
 @dataclass(frozen=True)
 class Fleet:
     setup: Setup
-    hosts: list[Host]  # worst first; empty if one machine alone has this device and driver
+    hosts: list[Host]  # worst first; a machine without a sibling is here only if a row fails on it
 
 
 def compare_hosts(processes: Sequence[Process], gate: Gate) -> list[Fleet]:
@@ -68,9 +68,18 @@ def compare_hosts(processes: Sequence[Process], gate: Gate) -> list[Fleet]:
     if not questions:
         raise InputError("no two machines in these results have the same device and driver")
     return [
-        Fleet(setup, _judge_machines(machines, gate, questions) if len(machines) > 1 else [])
+        Fleet(setup, _judge_machines(machines, gate, questions) if len(machines) > 1 else _alone(setup, gate))
         for setup, machines in fleets
     ]
+
+
+def _alone(setup: Setup, gate: Gate) -> list[Host]:
+    """It takes no sibling to tell a wrong answer."""
+    own, nobody = Side(setup.processes), Side([])
+    gated = (name for name in own.rows if gate.judges(name) and gate.limits(name).accept < math.inf)
+    outcomes = (outcome(name, nobody, own) for name in gated)
+    rows = [row for row in outcomes if row and row.exit_code and not row.control]
+    return [Host(*machine(setup.processes[0]), setup.processes, None, rows, [])] if rows else []
 
 
 def _judge_machines(machines: Machines, gate: Gate, questions: int) -> list[Host]:
@@ -115,7 +124,7 @@ def _judge_machine(
 
     Neither canaries nor controls excuse it, for a slow host is what is being looked for.
     """
-    table = raw_table([*siblings, *own])
+    table = raw_table([*siblings, *own], expected_names([*siblings, *own], own))
     table = replace(table, controls=np.zeros_like(table.controls))
     judge = replace(Judge.of(table, gate, questions), fewest=1)  # The siblings show the noise.
     lenient = {name: limits._replace(allowance=limits.tolerance) for name, limits in judge.limits.items()}

@@ -25,7 +25,7 @@ class Side:
 
 def outcome(name: str, old: Side, new: Side) -> RowComparison | None:
     """None leaves the verdict to the row's measures."""
-    if name.startswith(CAPABILITY):
+    if name.startswith(CAPABILITY) and name not in old.rows and name not in new.rows:
         reason = losses(old.processes, new.processes).get(name)
         return RowComparison(name, "broken", 1, reason) if reason else RowComparison(name, "same")
     if found := part_outcome(name, old.rows, new.rows):

@@ -28,7 +28,8 @@ def part_outcome(name: str, old: Rows, new: Rows) -> RowComparison | None:
     if total.having("failed"):  # A filter may have left out the total.
         failed = RowComparison(name, "broken", 1, "the program failed")
         return failed if matters(name, old) else RowComparison(name, "missing", 0, failed.reason)
-    if name not in new and clock(name) == "device" and len(old[name].rows) == len(old[total.name].times_ns):
+    was_in_every_run = name in old and len(old[name].rows) == len(old[total.name].times_ns)
+    if name not in new and clock(name) == "device" and was_in_every_run:
         return RowComparison(
             name, "missing", 3, "no longer launched; the program may have fallen back to the host"
         )

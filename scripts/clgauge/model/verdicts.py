@@ -1,10 +1,11 @@
 """The verdicts, and what is known of a row beside its verdict."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
 from clgauge.model.table import Kind
-from clgauge.results.names import is_control
+from clgauge.results.names import is_control, total_of
 
 Verdict = Literal[
     "broken",
@@ -55,6 +56,22 @@ class RowComparison:
     @property
     def control(self) -> bool:
         return is_control(self.name)
+
+    @property
+    def is_minor(self) -> bool:
+        """A part of a program that is judged only in its total."""
+        return self.verdict == "same" and not self.ratio and bool(total_of(self.name))
+
+    @property
+    def is_evidence(self) -> bool:
+        """Whether it was timed on both sides, or has a verdict that needs no time."""
+        needs_no_time = self.exit_code or self.verdict in ("accepted", "same")
+        return bool(self.ratio or needs_no_time) and not self.is_minor
+
+
+def deciding(rows: Sequence[RowComparison]) -> Sequence[RowComparison]:
+    """Those that are no controls, if there are any."""
+    return [row for row in rows if not row.control] or rows
 
 
 def timing_verdict(ratio: float, low: float, high: float, threshold: float) -> Verdict:

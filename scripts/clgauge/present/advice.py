@@ -10,8 +10,8 @@ from clgauge.lists import grouped, listed
 from clgauge.model.comparison import Comparison
 from clgauge.model.verdicts import RowComparison
 from clgauge.present.headline import percent_over
-from clgauge.results.names import family
-from clgauge.results.reproduce import flags_for
+from clgauge.results.names import family, total_of
+from clgauge.results.reproduce import MOST_NAMED_ROWS, ab_command, run_command
 from clgauge.results.setups import Setup
 
 _FEWEST_ROUNDS, _MOST_ROUNDS = 10, 30
@@ -43,44 +43,62 @@ def _for_objections(comparison: Comparison) -> Iterator[Advice]:
             f"Record {listed(set(map(str, comparison.pairing.left_out)))} with both drivers, "
             "or take their files out of the folders to judge the other machines alone."
         )
-    if "no baseline" in comparison.objections:
+    if "no baseline" not in comparison.objections:
+        return
+    if minor := next((row for row in comparison.rows if row.is_minor and comparison.gate.only), None):
+        total = total_of(minor.name)
+        yield Advice(f"These parts are too small to be judged alone: let --filter match {total} too.")
+    else:
         yield Advice("Record both drivers with the same rows, or name the rows to judge with --filter.")
 
 
 def _for_rows(comparison: Comparison, undecided: Sequence[RowComparison]) -> Iterator[Advice]:
-    for doubt, rows in grouped(undecided, lambda row: row.doubt or row.verdict).items():
-        match doubt:
-            case "incomparable":
-                families = listed({family(row.name) for row in rows})
-                yield Advice(
-                    f"The benchmarks of {families} changed: record both drivers with the same bench."
-                )
-            case "missing":
-                yield Advice(
-                    "Record the missing rows with the new driver, and see that BENCHMARK_FILTER is not set. "
-                    "If they were left out on purpose, name the others with --filter.",
-                    _runs(comparison, [comparison.new], rows, ""),
-                )
-            case "baseline":
-                yield Advice(
-                    "Find out why the baseline's runs differ, and take the run that does not stand for "
-                    "the old driver out of its folder."
-                )
-            case "drift":
-                yield Advice(
-                    "More processes of these runs will not settle it, for the doubt is in what lies between "
-                    "them. Record both drivers on one machine, in one boot if that can be done, or add runs "
-                    "from a few more boots to either folder.",
-                    _runs(comparison, [comparison.new], rows, ""),
-                )
-            case _:
-                yield _more_processes(comparison, rows)
+    for rows in grouped(undecided, lambda row: row.doubt or row.verdict).values():
+        step = _remedy(comparison, rows)
+        if step.commands and len(rows) > MOST_NAMED_ROWS:
+            step = step._replace(sentence=f"{step.sentence} If the runs had a --benchmark_filter, add it.")
+        yield step
+
+
+def _remedy(comparison: Comparison, rows: Sequence[RowComparison]) -> Advice:
+    """For rows that have one kind of doubt."""
+    match rows[0].doubt or rows[0].verdict:
+        case "incomparable":
+            families = listed({family(row.name) for row in rows})
+            own = {"app": "command", "kernel": "kernels and arguments"}
+            work = listed({own.get(row.name.partition("/")[0], "bench") for row in rows})
+            return Advice(f"The benchmarks of {families} changed: record both drivers with the same {work}.")
+        case "missing" if all(total_of(row.name) for row in rows):
+            return Advice(
+                "Look in the program's own messages for why it no longer launches these kernels. "
+                "If it is right not to, accept their rows in a policy."
+            )
+        case "missing":
+            return Advice(
+                "Record the missing rows with the new driver, and see that BENCHMARK_FILTER is not set. "
+                "If they were left out on purpose, name the others with --filter.",
+                _runs(comparison, [comparison.new], rows, ""),
+            )
+        case "baseline":
+            return Advice(
+                "Find out why the baseline's runs differ, and take the run that does not stand for "
+                "the old driver out of its folder."
+            )
+        case "drift":
+            return Advice(
+                "More processes of these runs will not settle it, for the doubt is in what lies between "
+                "them. Record both drivers on one machine, in one boot if that can be done, or add runs "
+                "from a few more boots to either folder.",
+                _runs(comparison, [comparison.new], rows, ""),
+            )
+    return _more_processes(comparison, rows)
 
 
 def _more_processes(comparison: Comparison, rows: Sequence[RowComparison]) -> Advice:
     rounds = max(_rounds_to_settle(row, comparison.gate.limits(row.name).tolerance) for row in rows)
     if comparison.interleaved:
-        command = f"clgauge ab OLD NEW {_flags(comparison, rows)}"
+        old, new = comparison.old.processes[0], comparison.new.processes[0]
+        command = ab_command([row.name for row in rows], old, new)
         return Advice(
             "To settle it, give these rows a budget of their own, with the same two drivers.", [command]
         )
@@ -113,11 +131,8 @@ def _runs(
     """None for the files of another program, which `clgauge run` cannot start."""
     if not comparison.new.processes[0].text("clgauge.format"):
         return []
-    return [f"clgauge run --out {_folder(side)}{options} {_flags(comparison, rows)}" for side in sides]
-
-
-def _flags(comparison: Comparison, rows: Sequence[RowComparison]) -> str:
-    return flags_for([row.name for row in rows], comparison.new.processes[0])
+    names = [row.name for row in rows]
+    return [run_command(names, side.processes[0], f"--out {_folder(side)}{options}") for side in sides]
 
 
 def _folder(side: Setup) -> str:

@@ -7,7 +7,7 @@ from clgauge.model.comparison import OBJECTION_EXIT_CODES, Comparison
 from clgauge.model.verdicts import RowComparison
 from clgauge.present.advice import advice
 from clgauge.present.captured import program_change
-from clgauge.present.data import Case, Record, print_csv, print_json, print_junit, setup_record
+from clgauge.present.data import Case, Record, print_csv, print_json, print_junit, setup_record, with_bounds
 from clgauge.present.document import Document, document_for, shortened
 from clgauge.present.formats import Format
 from clgauge.present.headline import headline, objection
@@ -33,7 +33,7 @@ def print_comparison(comparison: Comparison, format: Format, *, everything: bool
             print_json(_as_json(comparison))
         case Format.csv:
             records = ({**record, "same_driver": comparison.same_driver} for record in _records(comparison))
-            print_csv(_COLUMNS, records, [headline(comparison), *notes(comparison)])
+            print_csv(_COLUMNS, map(with_bounds, records), [headline(comparison), *notes(comparison)])
         case Format.junit:
             remarks = [headline(comparison), *notes(comparison)]
             print_junit(comparison.new.title, _cases(comparison), [*remarks, *map(str, advice(comparison))])
@@ -186,7 +186,7 @@ def _cases(comparison: Comparison) -> list[Case]:
         change = format_change(row.ratio) if row.ratio else ""
         interval = format_interval(row.interval) if row.interval else ""
         message = joined(row.verdict, change, interval, row.reason)
-        exit_code = row.exit_code if row.exit_code or row.new_ns else None
+        exit_code = row.exit_code if row.exit_code or row.new_ns or row.verdict == "same" else None
         return Case(family(row.name), row.name, exit_code, message, reproduce(row, comparison.new.processes))
 
     objections = (

@@ -33,15 +33,20 @@ def print_json(document: Record) -> None:
 
 
 def print_csv(columns: Sequence[str], records: Iterable[Record], remarks: Iterable[str] = ()) -> None:
-    """A record's `interval` fills the columns `low` and `high`. Remarks go to standard error."""
+    """Remarks go to standard error."""
     for remark in remarks:
         print(printable(remark), file=sys.stderr)
     writer = csv.writer(sys.stdout, lineterminator="\n")
     writer.writerow(map(spreadsheet, columns))
     for record in records:
-        low, high = record.get("interval") or (None, None)
-        cells = map({"low": low, "high": high, **record}.get, columns)
+        cells = map(record.get, columns)
         writer.writerow(spreadsheet(cell) if isinstance(cell, str) else cell for cell in cells)
+
+
+def with_bounds(record: Record) -> Record:
+    """For CSV, in which its `interval` is the columns `low` and `high`."""
+    low, high = record["interval"] or (None, None)
+    return {**record, "low": low, "high": high}
 
 
 def print_junit(name: str, cases: Sequence[Case], remarks: Sequence[str]) -> None:

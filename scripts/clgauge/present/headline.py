@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from clgauge.lists import listed
 from clgauge.model.comparison import Comparison, Objection
-from clgauge.model.verdicts import RowComparison
+from clgauge.model.verdicts import RowComparison, deciding
 from clgauge.present.captured import program_sentence
 from clgauge.present.movements import movements
 from clgauge.units import counted, format_change
@@ -15,13 +15,13 @@ _LEAST_CERTAIN = 2
 
 
 def headline(comparison: Comparison) -> str:
-    rows = [row for row in comparison.rows if not row.control] or comparison.rows
+    rows = deciding(comparison.rows)
     exit_code = comparison.exit_code
     if exit_code == 0:
         sentences = [_passed(rows), _least_certain([row for row in rows if row.verdict != "accepted"])]
     else:
-        deciding = [row for row in rows if row.exit_code == exit_code]
-        sentences = [_failed(comparison, deciding), _least_certain(deciding if exit_code == 3 else [])]
+        worst = [row for row in rows if row.exit_code == exit_code]
+        sentences = [_failed(comparison, worst), _least_certain(worst if exit_code == 3 else [])]
     sentences.insert(1, program_sentence(comparison))
     if comparison.same_driver and "same driver" not in comparison.objections:
         hashes = comparison.old.driver_hash, comparison.new.driver_hash
@@ -50,7 +50,8 @@ def _passed(rows: Sequence[RowComparison]) -> str:
     counts = Counter(row.verdict for row in rows)
     bounds = [row.at_most for row in rows if row.at_most and row.verdict != "accepted"]
     remarks = {
-        "judged": len(bounds),
+        "judged": sum(bool(row.ratio) and row.verdict not in ("accepted", "fixed") for row in rows),
+        "only checked": sum(row.verdict == "same" and row.is_evidence and not row.ratio for row in rows),
         "accepted by the policy": counts["accepted"],
         "faster": counts["faster"],
         "fixed": counts["fixed"],

@@ -6,7 +6,7 @@ from itertools import pairwise
 from clgauge.lists import grouped, listed
 from clgauge.model.changes import Change
 from clgauge.model.history import DeviceHistory
-from clgauge.present.data import Case, Record, print_csv, print_json, print_junit, setup_record
+from clgauge.present.data import Case, Record, print_csv, print_json, print_junit, setup_record, with_bounds
 from clgauge.present.document import Document, document_for, shortened
 from clgauge.present.formats import Format
 from clgauge.results.differences import differences, mixed_settings
@@ -32,7 +32,7 @@ def print_history(
             devices = list(map(_device_record, histories))
             print_json({"changes": records, "unclear": unclear, "devices": devices, "notes": remarks})
         case Format.csv:
-            print_csv(_COLUMNS, records, remarks)
+            print_csv(_COLUMNS, map(with_bounds, records), remarks)
         case Format.junit:
             print_junit("history", list(map(_as_case, histories)), remarks)
         case _:

@@ -51,12 +51,14 @@ def _headline(fleet: Fleet) -> str:
         named = (f"{verdict}: {listed({one.name for one in hosts})}" for verdict, hosts in groups.items())
         return f"Of {machines}, {'; '.join(named)}."
     rows = (row for host in fleet.hosts for row in host.rows if not row.control and row.verdict != "accepted")
-    bound = percent_over(max((row.at_most or 1 for row in rows), default=1))
+    if not (bounds := [row.at_most for row in rows if row.at_most]):
+        return f"Pass: of {machines}, none fails a row. No time was judged."
+    bound = percent_over(max(bounds))
     return f"Pass: of {machines}, none is more than {bound}% slower than its siblings in any row."
 
 
 def _write(document: Document, fleet: Fleet, everything: bool) -> None:
-    behind = [host for host in fleet.hosts if host.against]
+    behind = [host for host in fleet.hosts if host.against or host.exit_code]
     document.title(_headline(fleet), fleet.hosts[0].exit_code)
     document.lines([fleet.setup.title])
     for host in fleet.hosts if everything else behind:
@@ -75,6 +77,8 @@ def _write(document: Document, fleet: Fleet, everything: bool) -> None:
 
 def _finding(host: Host) -> str:
     failing = [row for row in host.rows if row.exit_code]
+    if host.exit_code and not failing:
+        return f"{host.verdict}, for no row was measured on it and on a sibling"
     rows = f" in {counted(len(failing), 'row')}" if failing else ""
     return host.verdict + rows + (f"; the median row is {format_change(host.ratio)}" if host.ratio else "")
 

@@ -13,7 +13,7 @@ from clgauge.model.history import DeviceHistory, history
 from clgauge.present.notes import policy_notes
 from clgauge.results.anonymous import anonymize
 from clgauge.results.differences import mixed_settings
-from clgauge.results.process import Process, row_names, selected_names
+from clgauge.results.process import Process, row_names
 from clgauge.results.reading import read_process, read_results
 from clgauge.results.setups import Setup, by_model, by_setup
 from clgauge.results.sides import refuse_overlap
@@ -40,7 +40,6 @@ def read_study(paths: Sequence[Path], gate: Gate, across_devices: bool, anonymou
     study = Study([], [process.path for process in processes])
     if anonymous:
         anonymize(process for part in found.values() for process in part)
-    chosen = set(gate.chosen({*row_names(processes), *selected_names(processes)}))
     if sides := _sides(list(found.values()), processes):
         try:
             study.subjects = [_compared(*sides, gate, across_devices)]
@@ -59,7 +58,7 @@ def read_study(paths: Sequence[Path], gate: Gate, across_devices: bool, anonymou
     if not isinstance(study.subjects[0], Comparison):  # which has its own notes
         study.notes += policy_notes(gate.idle_rules(row_names(processes)))
     for process in processes if gate.only else []:
-        _keep_rows(process, chosen)
+        _keep_rows(process, gate)
     return study
 
 
@@ -93,10 +92,10 @@ def _read_counters(setup: Setup) -> None:
             process.rows = read_process(process.path).rows
 
 
-def _keep_rows(process: Process, names: set[str]) -> None:
+def _keep_rows(process: Process, gate: Gate) -> None:
     """For figures and tables. The verdicts came first, since they learn from all rows."""
-    process.rows = process.with_rows(names).rows
-    selected = [name for name in process.texts("clgauge.rows") if name in names]
+    process.rows = {name: row for name, row in process.rows.items() if gate.judges(name)}
+    selected = list(filter(gate.judges, process.texts("clgauge.rows")))
     process.context = {**process.context, "clgauge.rows": selected}
 
 

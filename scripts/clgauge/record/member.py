@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from clgauge.record.child import polls
-from clgauge.record.recorder import Recorder, failed_entry, failed_exit
+from clgauge.record.recorder import Recorder, failed_exit, lost_row
 from clgauge.record.scratch import refuse_if_full
 from clgauge.record.server import POLL_SECONDS, Reply, Server
 from clgauge.results.entries import Entry
@@ -40,7 +40,8 @@ class Member:
             ending = self.side.bench.ending_of(self.server.child)
             if refusal := self.server.child.refusal():
                 raise refusal
-            self._add(failed_entry(row, ending))
+            for entry in lost_row(row, ending, self.server.child.status):
+                self._add(entry)
         elif "entry" in reply:
             if reply["entry"].get("error_occurred"):
                 refuse_if_full(self.side.bench.scratch)

@@ -6,12 +6,20 @@ import re
 from clgauge.results.reproduce import inherited_tail
 
 _HOME_VARIABLE = "USERPROFILE" if os.name == "nt" else "HOME"
-_SECRET_NAME = re.compile(r"TOKEN|SECRET|PASSW|CREDENTIAL|(^|_)(AUTH|PASS|COOKIE|\w*KEY)(_|$)", re.IGNORECASE)
 _LOGIN_IN_URL = re.compile(r"://[^/\s]*@")
-# NAME=value, --name=value or --name value
-_VALUE_GIVEN = re.compile(
-    r"""(?<![\w-])(?P<name>(?P<option>--)?\w[\w-]*)(?P<sign>=|(?(option) +(?!-)|=))"""
-    r"""('[^']*'|"[^"]*"|[^\s;&|'"])+"""
+# A colour key is a filter for video.
+_SECRET_NAME = re.compile(
+    r"TOKEN|SECRET|PASSW|PASSPHRASE|CREDENTIAL"
+    r"|((?<![A-Z0-9])(AUTH|PASS|COOKIE)|(?<!COLOR)(?<!CHROMA)KEY)(?![A-Z0-9])",
+    re.IGNORECASE,
+)
+_SECRET_GIVEN = re.compile(
+    rf"""(?<![\w-]) (?=[\w-]*?(?:{_SECRET_NAME.pattern}))
+    (?P<dashes>--?)? (?P<name>\w[\w-]*)
+    (?P<sign> = | (?(dashes) [ ]+(?!-) | =) )  # an option's value may follow a space
+    (?!\d(?!\S))                               # one digit is no secret, as in -pass 2
+    ( '[^']*' | "[^"]*" | [^\s;&|'"] )+""",
+    re.IGNORECASE | re.VERBOSE,
 )
 
 
@@ -32,11 +40,10 @@ def recorded_value(name: str, value: str) -> str:
     return without_home(value)
 
 
-def recorded_command(text: str) -> str:
+def without_secrets(text: str) -> str:
     """Without logins in addresses, and without the values of variables and options that look secret."""
 
-    def hidden(option: re.Match[str]) -> str:
-        name = option["name"].lstrip("-").replace("-", "_")
-        return f"{option['name']}{option['sign']}${name}" if _SECRET_NAME.search(name) else option[0]
+    def hidden(given: re.Match[str]) -> str:
+        return f"{given['dashes'] or ''}{given['name']}{given['sign']}${given['name'].replace('-', '_')}"
 
-    return without_home(_VALUE_GIVEN.sub(hidden, _LOGIN_IN_URL.sub("://$LOGIN@", text)))
+    return without_home(_SECRET_GIVEN.sub(hidden, _LOGIN_IN_URL.sub("://$LOGIN@", text)))

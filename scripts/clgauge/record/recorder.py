@@ -11,7 +11,7 @@ from clgauge.record.drivers import Driver
 from clgauge.record.privacy import without_home
 from clgauge.record.store import Store
 from clgauge.results.entries import Entry
-from clgauge.results.names import EXIT_ROW
+from clgauge.results.names import EXIT_ROW, is_control
 from clgauge.results.process import Process
 from clgauge.results.reading import read_process
 
@@ -101,6 +101,12 @@ def failed_entry(row: str, message: str) -> Entry:
         "error_occurred": True,
         "error_message": without_home(message),
     }
+
+
+def lost_row(row: str, ending: str, status: int | None) -> list[Entry]:
+    """A control never fails a gate, and a crash that happens to strike during one still must."""
+    crash = [failed_entry(EXIT_ROW, f"bench {ending}, at {row}")] if is_control(row) and status else []
+    return [failed_entry(row, ending), *crash]
 
 
 def failed_exit(ending: str) -> Entry:

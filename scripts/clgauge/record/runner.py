@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from clgauge.record import watching
-from clgauge.record.recorder import Recorder, failed_entry, failed_exit
+from clgauge.record.recorder import Recorder, failed_exit, lost_row
 from clgauge.record.watching import STARTUP, Event
 from clgauge.results.entries import Entry
 
@@ -48,7 +48,7 @@ class Runner:
         # An unfinished process was at the row that it had begun, or else on its way to the next.
         if blamed := outcome.row or next(iter(_left_over(rows, entries)), None):
             entries = [entry for entry in entries if entry["run_name"] != blamed]
-            entries.append(failed_entry(blamed, outcome.ending))
+            entries += lost_row(blamed, outcome.ending, outcome.status)
         elif outcome.status not in (0, 1):
             entries.append(failed_exit(outcome.ending))
         self.recorder.keep(document["context"], entries)

@@ -23,6 +23,8 @@ _PATH = re.compile(
 # In these, a slash is always part of a path, which may hold spaces.
 _SETTINGS = re.compile(r"env\..*|clgauge\.(arguments|driver)")
 _SETTING = re.compile(r"(--\w+=)?(.*[/\\].*)", re.DOTALL)
+# Such as the other cards in CUDA_VISIBLE_DEVICES.
+_DEVICE_ID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|" + PCI_ADDRESS.pattern, re.IGNORECASE)
 _ASSIGNED_NAME = re.compile(r"(?:^| )([A-Za-z_]\w*)=")
 
 
@@ -98,4 +100,5 @@ class _StandIns:
         for word in sorted(present, key=len, reverse=True):
             whole_word = rf"(?<![a-z0-9]){re.escape(word)}(?![a-z0-9])"
             text = re.sub(whole_word, self._private[word], text, flags=re.IGNORECASE)
+        text = _DEVICE_ID.sub(lambda match: self.of("device", match[0]), text)
         return _PATH.sub(lambda match: self.of("path", match[0]), text)

@@ -94,6 +94,11 @@ def selected_names(processes: Iterable[Process]) -> set[str]:
     return {name for process in processes for name in process.texts("clgauge.rows")}
 
 
+def expected_names(processes: Iterable[Process], judged: Iterable[Process]) -> list[str]:
+    """The rows of any of the processes, and then those that the `judged` ones never came to."""
+    return list(dict.fromkeys([*row_names(processes), *sorted(selected_names(judged))]))
+
+
 def finite(value: Any) -> float | None:
     return float(value) if type(value) in NUMBERS and abs(value) <= sys.float_info.max else None
 

@@ -1,4 +1,4 @@
-"""The shell commands that measure one row again, or explain it."""
+"""The shell commands that measure rows again, or explain one."""
 
 import re
 import shlex
@@ -14,7 +14,7 @@ _REGEX_SYNTAX = re.compile(r"[.\[\\()*+?{|^$]")
 _ASSIGNMENT = re.compile(r"([A-Za-z_][A-Za-z0-9_]*)=(.*)", re.DOTALL)
 _HOME = r"\$HOME(?![A-Za-z0-9_])"
 _DEVICE_KEYS = ("clgauge.device", "opencl.device_id", "opencl.device_name")  # the surest first
-_MOST_NAMES = 8
+MOST_NAMED_ROWS = 40  # in the filter of a command
 
 
 def reproduce_command(name: str, processes: Sequence[Process]) -> str:
@@ -36,37 +36,29 @@ def reproduce_command(name: str, processes: Sequence[Process]) -> str:
 
 
 def explain_command(name: str, old: Sequence[Process], new: Sequence[Process]) -> str:
-    """Empty for what `explain` cannot run. OLD_DRIVER stands for a driver that an upgrade has replaced."""
+    """Empty for what `explain` cannot run."""
     before, after = (next((one for one in side if name in one.rows), side[0]) for side in (old, new))
     if not (clock(name) and after.text("clgauge.format")) or is_control(name):
         return ""
-    old_driver, new_driver = (_shell_word(one.text("clgauge.driver") or "system") for one in (before, after))
-    old_settings, new_settings = map(_own_settings, (before, after))
-    is_one_session = before.text("clgauge.ab") and before.text("clgauge.ab") == after.text("clgauge.ab")
-    if (old_driver, old_settings) == (new_driver, new_settings) and not is_one_session:
-        old_driver = "OLD_DRIVER"
-    words = [
-        *("clgauge explain", old_driver, new_driver, shlex.quote(name)),
-        *(f"--old-env={setting}" for setting in old_settings),
-        *(f"--new-env={setting}" for setting in new_settings),
-    ]
+    words = ["clgauge explain", *_two_sides(before, after, shlex.quote(name))]
     if command := after.text("clgauge.command"):
         return " ".join([*words, f"--command={shlex.quote(command)}"])
-    flags = _recorded_flags(after)
-    return " ".join([*words, *(["--"] if flags else []), *map(_quoted_flag, flags)])
+    return " ".join([*words, *_for_bench(_recorded_flags(after))])
+
+
+def run_command(names: Collection[str], process: Process, options: str) -> str:
+    """Records these rows again, with the process's driver, settings and flags."""
+    driver = process.text("clgauge.driver")
+    named = ["--driver", _shell_word(driver)] if driver else []
+    return " ".join([*_own_settings(process), "clgauge run", options, *named, *_measuring(names, process)])
+
+
+def ab_command(names: Collection[str], old: Process, new: Process) -> str:
+    return " ".join(["clgauge ab", *_two_sides(old, new), *_measuring(names, new)])
 
 
 def filter_for(name: str) -> str:
     return f"--benchmark_filter=^{_escaped(name)}$"
-
-
-def flags_for(names: Collection[str], process: Process) -> str:
-    """For `run` or `ab`, quoted for a shell: they measure these rows again, or their families if many."""
-    if process.text("clgauge.command"):
-        return _command_options(min(names), process)
-    chosen = names if len(names) <= _MOST_NAMES else set(map(family, names))
-    rows = f"--benchmark_filter=^({'|'.join(map(_escaped, sorted(chosen)))})(/|$)"
-    return " ".join(map(_quoted_flag, ["--", *_recorded_flags(process), rows]))
 
 
 def assignment(name: str, value: str) -> str:
@@ -77,6 +69,32 @@ def assignment(name: str, value: str) -> str:
 def inherited_tail(name: str) -> str:
     """Ends a search path. If the variable is empty it adds no colon, which would name the current folder."""
     return f"${{{name}:+:${name}}}"
+
+
+def _two_sides(old: Process, new: Process, *arguments: str) -> list[str]:
+    """Drivers, further arguments and settings. OLD_DRIVER stands for one that an upgrade has replaced."""
+    old_driver, new_driver = (_shell_word(one.text("clgauge.driver") or "system") for one in (old, new))
+    old_settings, new_settings = _own_settings(old), _own_settings(new)
+    is_one_session = old.text("clgauge.ab") and old.text("clgauge.ab") == new.text("clgauge.ab")
+    if (old_driver, old_settings) == (new_driver, new_settings) and not is_one_session:
+        old_driver = "OLD_DRIVER"
+    return [
+        *(old_driver, new_driver, *arguments),
+        *(f"--old-env={setting}" for setting in old_settings),
+        *(f"--new-env={setting}" for setting in new_settings),
+    ]
+
+
+def _measuring(names: Collection[str], process: Process) -> list[str]:
+    """A filter for whole families would also bring the rows that are not in the default set."""
+    if process.text("clgauge.command"):
+        return [_command_options(min(names), process)]
+    exactly = f"--benchmark_filter=^({'|'.join(map(_escaped, sorted(names)))})$"
+    return _for_bench([*_recorded_flags(process), *([exactly] if len(names) <= MOST_NAMED_ROWS else [])])
+
+
+def _for_bench(flags: Sequence[str]) -> list[str]:
+    return ["--", *map(_quoted_flag, flags)] if flags else []
 
 
 def _command_options(name: str, process: Process) -> str:
@@ -103,7 +121,7 @@ def _environment(process: Process) -> list[str]:
 
 
 def _own_settings(process: Process) -> list[str]:
-    """Less those that load a named driver, which `explain` sets itself."""
+    """Less those that load a named driver, which clgauge sets itself."""
     loading = {word.partition("=")[0] for word in process.text("clgauge.environment").split()}
     return [setting for setting in _environment(process) if setting.partition("=")[0] not in loading]
 

@@ -41,6 +41,8 @@ def _require_common_rows(old: set[str], new: set[str]) -> None:
 
 def only_setup(processes: Sequence[Process], subject: str, remedy: str) -> Setup:
     setups = by_setup(processes)
+    if not setups:
+        raise InputError(f"{subject} hold none of the rows")
     if len(setups) == 1:
         return setups[0]
     devices = {setup.device or "unknown" for setup in setups}

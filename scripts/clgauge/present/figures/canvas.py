@@ -173,7 +173,7 @@ def render(chart: Chart, file_format: str) -> bytes:
 
 def render_all(charts: Sequence[Chart], file_format: str) -> Iterator[bytes]:
     """On several cores, because matplotlib takes a fifth of a second for each."""
-    workers = min(os.cpu_count() or 1, len(charts), _MOST_WORKERS)
+    workers = min(os.cpu_count() or 1, len(charts) or 1, _MOST_WORKERS)
     gc.freeze()  # or each worker's collector walks all the results again and again
     # Ctrl-C is for the parent, which stops the workers.
     with ProcessPoolExecutor(

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import PurePath
 
 from clgauge.errors import InputError
-from clgauge.record.privacy import recorded_command
+from clgauge.record.privacy import without_secrets
 from clgauge.results.names import PROGRAM_TOTAL
 from clgauge.safe_text import file_name
 
@@ -37,7 +37,7 @@ class Command:
     @property
     def context(self) -> dict[str, str]:
         """Another command is other work, so it is another revision."""
-        text = recorded_command(self.text)
+        text = without_secrets(self.text)
         digest = hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()[:16]
         return {"clgauge.command": text, f"clgauge.revision.{self.family}": f"{_REVISION}-{digest}"}
 

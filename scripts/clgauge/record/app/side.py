@@ -11,6 +11,7 @@ from clgauge.record.bench import Bench
 from clgauge.record.child import polls
 from clgauge.record.drivers import LOADER_VARIABLES
 from clgauge.record.layer import Watched, watch
+from clgauge.record.privacy import without_secrets
 from clgauge.record.recorder import Recorder, failed_entry
 from clgauge.record.scratch import refuse_if_full
 from clgauge.record.server import POLL_SECONDS, Server
@@ -94,6 +95,6 @@ def _failure_of(run: Watched) -> str:
     """Empty if the run counts."""
     if run.status is None:
         return f"{run.ending}; if it needs longer, raise --timeout"
-    if run.ending:
-        return run.ending + ("" if run.seen.calls else " before any OpenCL call")
+    if run.ending:  # Its last words may quote the command.
+        return without_secrets(run.ending) + ("" if run.seen.calls else " before any OpenCL call")
     return run.seen.silence
