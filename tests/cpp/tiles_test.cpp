@@ -5,9 +5,20 @@
 #include "opencl/device_choice.hpp"
 #include "opencl/drivers.hpp"
 #include "opencl/launch.hpp"
+#include "opencl/programs.hpp"
 
 namespace clgauge {
 namespace {
+
+const char* const summing_kernel = R"(
+DEFINE_SUMS(uint)
+kernel void sum_tiles(global uint* sums, global const uint* data, TILE_PARAMETERS) {
+  VECTOR(uint) lanes = 0;
+  FOR_TILE(i, WIDTH) lanes += VECTOR_AT(uint, data, i);
+  uint sum = lane_sum_uint(lanes);
+  FOR_TAIL(i, WIDTH) sum += data[i];
+  STORE_GROUP_SUM(uint, sums, sum);
+})";
 
 class TilesOnDevice : public testing::TestWithParam<Shape> {};
 
@@ -20,7 +31,9 @@ TEST_P(TilesOnDevice, KernelSumsWhatTheHostExpects) {
     info.compute_units = compute_units;
     Device device(info);
     const unsigned width = device.natural_width();
-    const cl::Kernel kernel = device.kernel("memory_stream.cl", "read_all", device.shape_options(width));
+    const cl::Kernel kernel =
+        device.kernel_from_source(std::string(embedded_files().at("prelude.cl")) + summing_kernel,
+                                  "sum_tiles", device.shape_options(width));
     for (int round = 0; round < 40; ++round) {
       const std::uint64_t n = 1 + (random() >> (12 + random() % 20));
       const unsigned min_depth = 1 + random() % 4;

@@ -8,33 +8,39 @@ import pytest
 from bench_rows import BRIEF, only
 from programs import faulty, only_driver
 
-TWO_ROOTS = {"CLFAULT": "rewrite", "CLFAULT_PATTERN": r"= sqrt\(x\)"}
-TWO_ROOTS |= {"CLFAULT_REPLACEMENT": "= sqrt(AFTER(sqrt(x), x))"}
-SPILLS = {
-    "CLFAULT": "rewrite",
-    "CLFAULT_PATTERN": r"VECTOR\(uint\) values\[",
-    "CLFAULT_REPLACEMENT": "volatile $&",
-}
+
+@pytest.fixture
+def verdict_on(bench, clgauge, wrapped_bench):
+    """`verdict_on(variant, fault, ...)` is that of its default row, when only the new driver has the fault."""
+
+    def judge(variant, fault, *options):
+        [row] = [name for name in bench("--benchmark_list_tests").stdout.split() if f"{variant}/" in name]
+        sound = faulty()
+        settings = [f"--new-env={name}={value}" for name, value in fault.items() if value != sound.get(name)]
+        arguments = ["system", "system", "--format=json", "--out=out", "--budget=60", *options, *settings]
+        done = clgauge("ab", *arguments, "--", only(row), env=wrapped_bench() | sound)
+        assert done.returncode == 1, done.stdout + done.stderr
+        [judged] = json.loads(done.stdout)["rows"]
+        return judged["verdict"]
+
+    return judge
 
 
-@pytest.mark.parametrize(
-    ("variant", "fault", "verdict"),
-    [
-        pytest.param("builtin/sqrt", TWO_ROOTS, "slower", id="sqrt takes twice as long"),
-        pytest.param("algorithm/live_values", SPILLS, "slower", id="live values spill"),
-        pytest.param("launch/soak", {"CLFAULT": "leak"}, "heavier", id="each launch leaks 64 bytes"),
-    ],
-)
-def test_a_default_row_shows_it(bench, clgauge, wrapped_bench, variant, fault, verdict):
-    [row] = [
-        name for name in bench("--benchmark_list_tests").stdout.split() if name.startswith(f"{variant}/")
-    ]
-    settings = [f"--new-env={name}={value}" for name, value in fault.items()]
-    arguments = ["system", "system", "--format=json", "--out=out", "--budget=60", *settings, "--", only(row)]
-    done = clgauge("ab", *arguments, env=wrapped_bench() | faulty())
+def test_sqrt_takes_twice_as_long(verdict_on):
+    twice = faulty("rewrite", pattern=r"= sqrt\(x\)", replacement="= sqrt(AFTER(sqrt(x), x))")
+    assert verdict_on("builtin/sqrt", twice) == "slower"
 
-    assert done.returncode == 1, done.stdout + done.stderr
-    assert {entry["name"]: entry["verdict"] for entry in json.loads(done.stdout)["rows"]}[row] == verdict
+
+def test_live_values_spill(verdict_on):
+    in_memory = faulty("rewrite", pattern=r"VECTOR\(uint\) values\[", replacement="volatile $&")
+    assert verdict_on("algorithm/live_values", in_memory) == "slower"
+
+
+def test_each_launch_leaks_64_bytes(verdict_on):
+    # The leak also slows PoCL's allocations by a sixth, and that must not be what catches it.
+    assert (
+        verdict_on("launch/soak", faulty("leak", bytes=64), "--threshold=100", "--tolerance=200") == "heavier"
+    )
 
 
 def test_a_native_function_that_is_far_off_is_shown_in_the_table(bench):
