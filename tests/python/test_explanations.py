@@ -91,7 +91,7 @@ def test_another_programs_files_get_advice_without_clgauge_run(compare):
 
 
 def test_commands_can_be_copied_from_markdown_and_from_the_report(compare, tmp_path):
-    expected = f"--rounds 10 -- --device=GPU-0001 --benchmark_filter='^({ROW})(/|$)'"
+    expected = f"--rounds 10 -- --device=GPU-0001 --benchmark_filter='^({ROW})$'"
     markdown = compare({ROW: 1e4}, {ROW: 1e4}, "--format=markdown", processes=1).stdout
     assert expected in markdown.partition("```sh")[2].partition("```")[0]
 
