@@ -7,6 +7,7 @@
 #include "measure/trials.hpp"
 #include "opencl/device_choice.hpp"
 #include "opencl/drivers.hpp"
+#include "opencl/kernel_caches.hpp"
 #include "platform/process.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"

@@ -121,9 +121,10 @@ void add_measurement_flags(CLI::App& app, Options& options) {
              if (text != "gpu" && text != "cpu") throw UsageError("--shape is gpu or cpu, not '{}'", text);
              options.shape = text == "gpu" ? Shape::gpu : Shape::cpu;
            });
-  add_text(app, "--benchmark_min_time", "SECONDS", fmt::format("Each row's budget [{}]", budget.seconds),
+  add_text(app, "--benchmark_min_time", "SECONDS",
+           fmt::format("Each row's measuring time [{}]", budget.seconds),
            [&](const std::string& text) { set_budget(budget, text); });
-  add_text(app, "--trials", "N", "Timed trials, in place of the budget",
+  add_text(app, "--trials", "N", "Timed trials, in place of that time",
            [&](const std::string& text) { budget.trials = parse_trials(text); });
   add_text(app, "--benchmark_min_warmup_time", "SECONDS", "Warm up for at least this long",
            [&](const std::string& text) { budget.min_warm_up_seconds = parse_seconds(text); });

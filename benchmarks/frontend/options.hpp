@@ -42,8 +42,8 @@ struct Options {
 
   // A filter that takes everything, or that only excludes, names no row.
   [[nodiscard]] bool names_rows() const {
-    return !rows_file.empty() ||
-           (!filter.empty() && filter != "." && filter != "all" && !filter.starts_with('-'));
+    return !rows_file.empty() || (!filter.empty() && filter != "." && filter != ".*" && filter != "all" &&
+                                  !filter.starts_with('-'));
   }
 };
 

@@ -35,6 +35,16 @@ std::vector<Row> rows_named_in(const std::filesystem::path& file, const std::vec
   return named;
 }
 
+// These fail on drivers that people live with, so a filter such as `wall` must not bring them in by chance.
+void drop_unasked_known_faults(std::vector<Row>& rows, const Options& options) {
+  constexpr std::string_view family = "known_fault";
+  const auto is_of_family = [&](const Row& row) { return row.family->name() == family; };
+  const bool are_asked_for = options.sweep.full || !options.rows_file.empty() ||
+                             options.filter.find(family) != std::string::npos ||
+                             std::ranges::all_of(rows, is_of_family);
+  if (!are_asked_for) std::erase_if(rows, is_of_family);
+}
+
 }  // namespace
 
 std::vector<Row> selected_rows(const std::deque<Family>& families, const Options& options) {
@@ -47,7 +57,10 @@ std::vector<Row> selected_rows(const std::deque<Family>& families, const Options
       return !headline || !(headline->is_quick || sweep.with_spares || row.has_users_size);
     });
   }
-  return filtered(options.rows_file.empty() ? all : rows_named_in(options.rows_file, all), options);
+  std::vector<Row> rows =
+      filtered(options.rows_file.empty() ? all : rows_named_in(options.rows_file, all), options);
+  drop_unasked_known_faults(rows, options);
+  return rows;
 }
 
 }  // namespace clgauge

@@ -3,12 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <random>
 
 #include "opencl/driver_hints.hpp"
-#include "opencl/kernel_caches.hpp"
 #include "platform/os.hpp"
-#include "platform/system_parts.hpp"
 #include "support/errors.hpp"
 #include "support/stopwatch.hpp"
 
@@ -85,23 +82,6 @@ fs::path driver_library(const DeviceInfo& device) {
     return os::library_holding(os::loaded_symbol("clGetPlatformInfo"));
   }
   return os::library_holding((*reinterpret_cast<void* const* const*>(platform()))[1]);
-}
-
-KernelCache::KernelCache(const fs::path& folder) {
-  if (folder.empty()) {
-    // PoCL loads its kernels as libraries, and aborts if it cannot.
-    std::random_device random;
-    temporary_ = os::folder_for_code() / fmt::format("clgauge-{:08x}{:08x}", random(), random());
-  }
-  const fs::path cache = folder.empty() ? temporary_ : fs::absolute(folder);
-  fs::create_directories(cache);
-  if (folder.empty()) fs::permissions(cache, fs::perms::owner_all);
-  for (const char* variable : cache_variables) os::set_environment(variable, cache.string());
-}
-
-KernelCache::~KernelCache() {
-  std::error_code ignored;
-  if (!temporary_.empty()) fs::remove_all(temporary_, ignored);
 }
 
 }  // namespace clgauge

@@ -1,4 +1,4 @@
-// The drivers behind the ICD loader: which loaded, which did not, and where they cache kernels.
+// The drivers behind the ICD loader: which loaded, and which did not.
 #pragma once
 
 #include <filesystem>
@@ -25,19 +25,5 @@ std::vector<std::string> failed_drivers();
 
 // The library that serves this device's calls.
 std::filesystem::path driver_library(const DeviceInfo& device);
-
-// Points the drivers' kernel caches away from the user's own. Cold builds would fill that one, and it can
-// hold code from another build of the same driver version. Create it before the first OpenCL call.
-class KernelCache {
- public:
-  // An empty path gives a temporary folder, which is removed afterwards.
-  explicit KernelCache(const std::filesystem::path& folder);
-  ~KernelCache();
-  KernelCache(const KernelCache&) = delete;
-  KernelCache& operator=(const KernelCache&) = delete;
-
- private:
-  std::filesystem::path temporary_;
-};
 
 }  // namespace clgauge

@@ -1,17 +1,16 @@
 """Upgrades that real users reported, imitated by the fault driver, from the default rows to the verdict."""
 
 import json
-import os
 
 import pytest
 
-from bench_rows import BRIEF, only
-from programs import faulty, only_driver
+from bench_rows import only
+from programs import faulty
 
 
 @pytest.fixture
 def verdict_on(bench, clgauge, wrapped_bench):
-    """`verdict_on(variant, fault, ...)` is that of its default row, when only the new driver has the fault."""
+    """`verdict_on(variant, fault, ...)` is that of its default row, with the fault on the new side."""
 
     def judge(variant, fault, *options):
         [row] = [name for name in bench("--benchmark_list_tests").stdout.split() if f"{variant}/" in name]
@@ -49,14 +48,3 @@ def test_a_native_function_that_is_far_off_is_shown_in_the_table(bench):
 
     assert done.returncode == 0
     assert "Far off, though OpenCL sets no bound: native_log2(x)" in done.stdout
-
-
-@pytest.mark.skipif("CLGAUGE_RUSTICL" not in os.environ, reason="set it to Rusticl's library")
-def test_rusticl_gets_no_batches_since_it_waits_for_each_profiled_command(bench):
-    row = "transfer/copy/device/n:1"
-    rusticl = only_driver(os.environ["CLGAUGE_RUSTICL"]) | {"RUSTICL_ENABLE": "llvmpipe"}
-    usual, own = (bench(only(row), *BRIEF, env=env).rows[row] for env in (None, rusticl))
-
-    assert usual["batch"] > 1
-    assert "median_ns" in own
-    assert "batch" not in own

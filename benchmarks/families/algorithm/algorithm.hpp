@@ -109,7 +109,7 @@ class Algorithm : public Workload {
   std::vector<RawArray> outputs_;
 };
 
-// Up to the end of a first run on little data, since drivers compile lazily.
+// Up to the end of a first trial on little data, since drivers compile lazily.
 template <typename Timed>
 class ColdBuild : public Timed {
   [[nodiscard]] std::uint64_t size() const override { return 1 << 16; }

@@ -23,7 +23,7 @@ Variant& add_algorithm(Family& family, const Listing& listing) {
           .spare("/wall/");
   Variant& build = family.add<ColdBuild<Timed>>(
       fmt::format("{}_build", listing.name),
-      fmt::format("A cold build of the kernels of `algorithm/{}`, and their first run on little data.",
+      fmt::format("A cold build of the kernels of `algorithm/{}`, and their first trial on little data.",
                   listing.name));
   if (!listing.has_default_build) build.spare();
   return run;
