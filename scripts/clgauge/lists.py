@@ -37,6 +37,6 @@ def listed(values: set[str]) -> str:
     return ", ".join(ordered[:_MOST_VALUES]) + (f" and {rest} more" if rest > 0 else "")
 
 
-def joined(*parts: str | None, by: str = "; ") -> str:
-    """Those that say something."""
-    return by.join(filter(None, parts))
+def joined(*remarks: str) -> str:
+    """Those that say something, with semicolons between them."""
+    return "; ".join(filter(None, remarks))

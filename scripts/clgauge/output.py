@@ -32,5 +32,22 @@ def write_whole(path: Path, content: bytes) -> None:
         finally:
             partial.unlink(missing_ok=True)
     except OSError as error:
-        cause = f"{error.filename} is not a folder" if isinstance(error, FileExistsError) else error.strerror
-        raise InputError(f"cannot write {path}: {cause}") from error
+        raise InputError(f"cannot write {path}: {why_not(error)}") from error
+
+
+def claim_private_folder(folder: Path) -> bool:
+    """For the user's code and data. It must be new or empty; returns whether it is new."""
+    is_new = not folder.exists()
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if any(folder.iterdir()):
+            raise InputError(f"{folder} is not empty, and clgauge replaces nothing: name a new folder")
+        folder.chmod(0o700)
+    except OSError as error:
+        raise InputError(f"cannot write into {folder}: {why_not(error)}") from error
+    return is_new
+
+
+def why_not(error: OSError) -> str:
+    """Making a folder fails with "File exists" where a file is in its way."""
+    return f"{error.filename} is not a folder" if isinstance(error, FileExistsError) else str(error.strerror)

@@ -38,6 +38,11 @@ def format_interval(interval: tuple[float, float]) -> str:
     return f"{format_change(interval[0])} to {format_change(interval[1])}"
 
 
+def format_estimate(ratio: float, interval: tuple[float, float] | None) -> str:
+    """Such as `+12% (+9.1% to +15%)`."""
+    return format_change(ratio) + (f" ({format_interval(interval)})" if interval else "")
+
+
 def counted(number: int, noun: str) -> str:
     """Such as `1 row` or `5 processes`."""
     plural = "es" if noun.endswith("s") else "s"

@@ -108,7 +108,7 @@ def test_no_folder_is_replaced_or_left_behind(clgauge, tmp_path):
     taken, idle = (clgauge("capture", "-o", name, "--", "true") for name in ("mine", "new"))
 
     assert (taken.returncode, idle.returncode) == (2, 2)
-    assert "is there already" in taken.stderr
+    assert "is not empty" in taken.stderr
     assert "made no OpenCL call" in idle.stderr
     assert {path.name for path in tmp_path.rglob("*")} == {"mine", "notes"}
 

@@ -1,6 +1,7 @@
 """The layer, on a program of our own, under each loader."""
 
 import os
+import re
 import shlex
 import signal
 import subprocess
@@ -104,8 +105,7 @@ def test_a_sample_of_launches_stands_for_all(watched):
 )
 def test_no_call_is_an_error_with_its_cause(watched, tmp_path, command, library, cause):
     (tmp_path / "driver.icd").write_text(library or pocl_library())
-    with pytest.raises(InputError, match=cause):
-        watched(command, driver=tmp_path / "driver.icd").seen.require_calls()
+    assert re.search(cause, watched(command, driver=tmp_path / "driver.icd").seen.silence)
 
 
 def test_a_missing_program_is_bad_input(watched):

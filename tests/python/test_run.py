@@ -184,7 +184,7 @@ def test_a_time_out_is_a_positive_number_of_seconds(clgauge, seconds):
         (["--", "--benchmark_filter=no_such_row"], {}, "no_such_row"),
         (["--", "--no_such_flag"], {}, "--no_such_flag"),
         (["--", "--benchmark_out=mine.json"], {}, "--benchmark_out cannot be passed"),
-        (["--out=/dev/null"], {}, "it is not a folder"),
+        (["--out=/dev/null"], {}, "/dev/null is not a folder"),
         (["--driver=nowhere"], {}, "nowhere: no such driver"),
         ([], {"CLGAUGE_BENCH": "nowhere"}, "CLGAUGE_BENCH names no program"),
         ([], only_driver("/nowhere/libgone.so"), "libgone.so failed to load"),

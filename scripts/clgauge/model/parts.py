@@ -41,7 +41,7 @@ def part_outcome(name: str, old: Rows, new: Rows) -> RowComparison | None:
 
 
 def by_its_share(row: RowComparison, tolerance: float, old: Rows) -> RowComparison:
-    """A noisy part passes if it is shown to add little: to all kernels' time, or for a call to the run's."""
+    """A noisy part passes if it is shown to add little: to all kernels' time, or for a call to the total."""
     if not (row.exit_code == 3 and row.at_most and row.old_ns and (total := old.get(total_of(row.name)))):
         return row
     kernels = (each for name, each in old.items() if total_of(name) == total.name and clock(name) == "device")
@@ -50,5 +50,5 @@ def by_its_share(row: RowComparison, tolerance: float, old: Rows) -> RowComparis
     added = (row.at_most - 1) * row.old_ns / whole_ns
     if not added < _SHARE_OF_TOLERANCE * tolerance:
         return row
-    reason = f"adds at most {added:.1%} to {'all kernels' if is_kernel else 'the run'}"
+    reason = f"adds at most {added:.1%} to {'all kernels' if is_kernel else 'the total'}"
     return replace(row, exit_code=0, at_most=None, doubt=None, reason=reason)

@@ -53,16 +53,19 @@ def _for_objections(comparison: Comparison) -> Iterator[Advice]:
 
 
 def _for_rows(comparison: Comparison, undecided: Sequence[RowComparison]) -> Iterator[Advice]:
-    for rows in grouped(undecided, lambda row: row.doubt or row.verdict).values():
-        step = _remedy(comparison, rows)
+    for obstacle, rows in grouped(undecided, _obstacle).items():
+        step = _remedy(comparison, obstacle, rows)
         if step.commands and len(rows) > MOST_NAMED_ROWS:
             step = step._replace(sentence=f"{step.sentence} If the runs had a --benchmark_filter, add it.")
         yield step
 
 
-def _remedy(comparison: Comparison, rows: Sequence[RowComparison]) -> Advice:
-    """For rows that have one kind of doubt."""
-    match rows[0].doubt or rows[0].verdict:
+def _obstacle(row: RowComparison) -> str:
+    return "noise" if row.doubt == "too few" else row.doubt or row.verdict
+
+
+def _remedy(comparison: Comparison, obstacle: str, rows: Sequence[RowComparison]) -> Advice:
+    match obstacle:
         case "incomparable":
             families = listed({family(row.name) for row in rows})
             own = {"app": "command", "kernel": "kernels and arguments"}

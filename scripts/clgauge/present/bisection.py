@@ -9,7 +9,7 @@ from clgauge.present.formats import ProseFormat
 from clgauge.record.bisect.faults import Reading
 from clgauge.record.bisect.journal import Step
 from clgauge.record.bisect.search import MOST_UNKNOWN_IN_A_ROW, Bisection
-from clgauge.units import counted, format_change, format_interval
+from clgauge.units import counted, format_estimate
 
 
 def step_line(step: Step, title: Callable[[str], str]) -> str:
@@ -96,4 +96,4 @@ def _outcome(step: Step) -> str:
 def _size(reading: Reading) -> str:
     if not (reading.ratio and reading.low and reading.high):
         return ""
-    return f"{format_change(reading.ratio)} ({format_interval((reading.low, reading.high))})"
+    return format_estimate(reading.ratio, (reading.low, reading.high))

@@ -16,7 +16,7 @@ from clgauge.record.explain.inquiry import Diagnosis
 from clgauge.record.explain.kernels import Kernel
 from clgauge.record.privacy import without_home
 from clgauge.results.footprint import LABELS
-from clgauge.units import format_change, format_interval, format_time
+from clgauge.units import format_estimate, format_time
 
 _SIDES = ("old", "new")
 _HEADINGS = {
@@ -94,8 +94,8 @@ def _headline(found: Diagnosis) -> str:
 def _times(row: RowComparison) -> str:
     if not (row.ratio and row.old_ns and row.new_ns):
         return ""
-    interval = f" ({format_interval(row.interval)})" if row.interval else ""
-    return f"{format_change(row.ratio)}{interval}, {_both(format_time(row.old_ns), format_time(row.new_ns))}"
+    times = _both(format_time(row.old_ns), format_time(row.new_ns))
+    return f"{format_estimate(row.ratio, row.interval)}, {times}"
 
 
 def _cause(found: Diagnosis) -> str:

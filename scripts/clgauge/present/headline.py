@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
-from clgauge.lists import listed
+from clgauge.lists import joined, listed
 from clgauge.model.comparison import Comparison, Objection
 from clgauge.model.verdicts import RowComparison, deciding
 from clgauge.present.captured import program_sentence
@@ -82,7 +82,7 @@ def _failed(comparison: Comparison, rows: Sequence[RowComparison]) -> str:
         *(objection(comparison, which) for which in comparison.objections),
     ]
     verdict = "Cannot tell" if comparison.exit_code == 3 else "Regression" if rows else "Fail"
-    return f"{verdict}: {'; '.join(filter(None, parts))}."
+    return f"{verdict}: {joined(*parts)}."
 
 
 def _least_certain(rows: Sequence[RowComparison]) -> str:

@@ -50,7 +50,7 @@ def headline(device: DeviceHistory) -> str:
     return f"{counted(len(changed), 'row')} changed; {still} in the newest build."
 
 
-def notes(device: DeviceHistory) -> Iterator[str]:
+def notes(device: DeviceHistory, *, with_differences: bool = True) -> Iterator[str]:
     if len(device.setups) == 1:
         yield "These results name only one driver build, so there is nothing to compare."
     elif has_unordered_versions(setup.version for setup in device.setups):
@@ -67,7 +67,7 @@ def notes(device: DeviceHistory) -> Iterator[str]:
             yield f"{new.label} and {old.label} have no host in common, so a change may be the machine's."
         if paired_by != "round" and (mixed := mixed_settings(new.processes)):
             yield f"The processes of {new.label} are pooled although they differ in: {', '.join(mixed)}."
-        if others := differences(old.processes, new.processes):
+        if with_differences and (others := differences(old.processes, new.processes)):
             yield f"Also changed at {new.label}: {'; '.join(map(str, others))}."
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from clgauge.errors import InputError
+from clgauge.output import claim_private_folder
 from clgauge.record.captured import SIZE_LIMIT, Kernel, LeftOut, tidy, write_workloads
 from clgauge.record.drivers import Driver
 from clgauge.record.layer import Layer
@@ -39,7 +40,9 @@ def capture(
     quiet: bool = False,
 ) -> Capture:
     """`folder` must be new or empty. Unless a kernel was launched, nothing is left in it."""
-    is_new = _claim(folder)
+    is_new = claim_private_folder(folder)
+    for part in _PARTS:  # Of two captures into one folder, the second fails here.
+        (folder / part).mkdir(mode=0o700)
     variables = {"CLGAUGE_CAPTURE": str(folder.absolute()), "CLGAUGE_CAPTURE_LIMIT": str(limit_bytes)}
     if only:
         variables["CLGAUGE_CAPTURE_ONLY"] = f" {' '.join(only)} "
@@ -57,26 +60,13 @@ def capture(
         if not seen.kernels:
             if ending:
                 raise InputError(f"the program {ending} before it had launched a kernel")
-            seen.require_calls()
-            raise InputError("the program called OpenCL, but launched no kernel")
+            raise InputError(seen.silence or "the program called OpenCL, but launched no kernel")
     except (InputError, OSError):
         _give_back(folder, is_new)
         raise
     kernels, left_out = write_workloads(folder, seen, only)
     size = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
     return Capture(status, ending, kernels, left_out, size, any(SIZE_LIMIT in text for text in seen.refusals))
-
-
-def _claim(folder: Path) -> bool:
-    """Whether the folder is new. Of two captures into one, the second fails to make the first part."""
-    is_new = not folder.exists()
-    if not is_new and (not folder.is_dir() or any(folder.iterdir())):
-        raise InputError(f"{folder} is there already, and a capture replaces nothing: name a new folder")
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    folder.chmod(0o700)
-    for part in _PARTS:
-        (folder / part).mkdir(mode=0o700)
-    return is_new
 
 
 def _give_back(folder: Path, is_new: bool) -> None:

@@ -5,7 +5,6 @@ interleaved rounds hold however often they are looked at.
 """
 
 import math
-import random
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -13,6 +12,7 @@ from operator import attrgetter
 
 from clgauge.model.comparison import Comparison
 from clgauge.record.member import Member
+from clgauge.record.orders import shuffled
 from clgauge.record.priorities import next_rows
 from clgauge.record.recorder import Recorder
 from clgauge.record.squad import DeviceTaken, live_squad
@@ -84,7 +84,7 @@ class Interleaving:
         """Returns what it had not begun by `until`."""
         for side in self._sides:
             side.round += 1
-        pairs = [random.sample(self._sides, len(self._sides)) for _ in range(max(plan.values()))]
+        pairs = [shuffled(self._sides) for _ in range(max(plan.values()))]
         if self._shares_device:
             try:
                 return self._record_squad([side for pair in pairs for side in pair], plan, until)

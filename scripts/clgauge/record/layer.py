@@ -53,10 +53,6 @@ class Seen:
             )
         return f"the program made no OpenCL call: {cause}"
 
-    def require_calls(self) -> None:
-        if self.silence:
-            raise InputError(self.silence)
-
 
 def find_layer() -> Path:
     """In the wheel, or where a build or `cmake --install` puts it beside `bench`."""

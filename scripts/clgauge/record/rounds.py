@@ -1,10 +1,9 @@
 """How many processes `run` starts, and for how long."""
 
 import math
-import random
 import time
-from collections.abc import Sequence
 
+from clgauge.record.orders import shuffled
 from clgauge.record.runner import Runner
 from clgauge.record.watching import STARTUP
 
@@ -20,18 +19,12 @@ _EXTRA_SHARE = 1.25  # of the time that the full rounds took
 _LEAST_EXTRA_SECONDS = 20
 
 
-def shuffled(rows: Sequence[str]) -> list[str]:
-    """A fixed order would turn the effect of a row's predecessor into a bias that no spread reveals."""
-    return random.sample(rows, len(rows))
-
-
 def record_full_rounds(runner: Runner, rounds: int) -> None:
     rows = runner.recorder.rows
     for number in range(1, rounds + 1):
         runner.record_round(shuffled(rows), f"round {number} of {rounds}")
-        runner.recorder.display.expected_end = time.monotonic() + (rounds - number) * runner.expected_seconds(
-            rows
-        )
+        seconds_left = (rounds - number) * runner.expected_seconds(rows)
+        runner.recorder.display.expected_end = time.monotonic() + seconds_left
 
 
 def record_default_rounds(runner: Runner, began: float) -> None:

@@ -10,10 +10,9 @@ _GPU_LISTS = ("CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES", "ZE_AFFINITY_MASK"
 def on_assigned_gpu(flags: Sequence[str]) -> tuple[list[str], dict[str, str]]:
     """The flags and the environment with which `bench` measures this task's GPU, if it was given any."""
     assigned = any(os.environ.get(name) for name in ("SLURM_STEP_GPUS", "SLURM_JOB_GPUS"))
-    names_device = any(flag.startswith("--device") for flag in flags) and not {"--device=gpu", "gpu"} & {
-        *flags
-    }
-    if not assigned or names_device:
+    names_device = any(flag.startswith("--device") for flag in flags)
+    asks_for_gpu = "--device=gpu" in flags or "gpu" in flags
+    if not assigned or (names_device and not asks_for_gpu):
         return list(flags), {}
     # Without --gpus-per-task, the tasks of a node all see all of its GPUs, and would all pick the first.
     task = int(os.environ.get("SLURM_LOCALID", 0))

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
 from clgauge.record.member import Member
+from clgauge.record.orders import shuffled
 from clgauge.record.recorder import Recorder
 
 # It times the start of its process, which must then have had the machine to itself.
@@ -77,7 +78,7 @@ def live_squad(sides: Sequence[Recorder]) -> Iterator[Squad]:
 
 def in_random_pairs(members: Sequence[Member]) -> list[Member]:
     """Every two neighbours have one process of each driver, as far as both have any."""
-    mixed = random.sample(members, len(members))
+    mixed = shuffled(members)
     place = {
         one: (sum(other.side is one.side for other in mixed[:at]), random.random())
         for at, one in enumerate(mixed)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from clgauge.errors import InputError
-from clgauge.output import write_whole
+from clgauge.output import why_not, write_whole
 from clgauge.safe_text import file_name
 
 _DEFAULT_ROOT = Path("results")
@@ -35,8 +35,7 @@ class Store:
             root.mkdir(parents=True, exist_ok=True)
             tempfile.TemporaryFile(dir=root, prefix=".").close()
         except OSError as error:
-            cause = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
-            raise InputError(f"cannot record into {root}: {cause}") from error
+            raise InputError(f"cannot record into {root}: {why_not(error)}") from error
 
     def add(self, context: Mapping[str, Any], entries: list[dict[str, Any]]) -> Path:
         self.folder = self.folder or self._default_folder(context)

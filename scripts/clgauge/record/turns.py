@@ -1,6 +1,5 @@
 """One row, measured in turns by the live processes of both drivers."""
 
-import random
 import time
 from collections import defaultdict
 from collections.abc import Sequence
@@ -8,6 +7,7 @@ from dataclasses import dataclass
 
 from clgauge.record.laps import best_laps, paired_times
 from clgauge.record.member import Member
+from clgauge.record.orders import shuffled
 from clgauge.record.server import Reply
 
 _MEMORY_SHARE = 0.5  # for all processes together
@@ -75,7 +75,7 @@ class RowTurns:
 
     def _ask_one_by_one(self, command: str) -> dict[Member, Reply]:
         replies: dict[Member, Reply] = {}
-        for one in random.sample(self._open, len(self._open)):
+        for one in shuffled(self._open):
             if one in self._open:
                 one.side.display.draw_if_due()
                 replies |= self._ask([one], command)

@@ -23,7 +23,7 @@ from clgauge.results.process import selected_names
 from clgauge.results.reproduce import explain_command, reproduce_command
 from clgauge.results.setups import Setup
 from clgauge.results.summary import summarize
-from clgauge.units import counted, format_change, format_interval, format_time
+from clgauge.units import counted, format_change, format_estimate, format_time
 
 _RECORDED = (
     "date",
@@ -173,16 +173,11 @@ def _of_comparison(comparison: Comparison) -> Findings:
     )
 
 
-def _size(ratio: float | None, interval: tuple[float, float] | None) -> str:
-    if ratio is None:
-        return ""
-    return format_change(ratio) + (f" ({format_interval(interval)})" if interval else "")
-
-
 def _problem(row: RowComparison, comparison: Comparison) -> Problem:
     timing = ""
     if row.ratio and row.old_ns and row.new_ns:
-        timing = f"{_size(row.ratio, row.interval)}: {format_time(row.old_ns)} → {format_time(row.new_ns)}"
+        size = format_estimate(row.ratio, row.interval)
+        timing = f"{size}: {format_time(row.old_ns)} → {format_time(row.new_ns)}"
     old, new = comparison.old.processes, comparison.new.processes
     command, detail = reproduce(row, new), joined(timing, row.reason)
     return Problem(row.name, row.verdict, detail, command, command and explain_command(row.name, old, new))
@@ -192,10 +187,12 @@ def _of_history(history: DeviceHistory) -> Findings:
     def problem(change: Change) -> Problem:
         when = f"{'by drift up to' if change.gradual else 'at'} {change.version}, against {change.since}"
         end = change.undone_in and f"recovered in {change.undone_in}"
-        parts = (f"{_size(change.ratio, change.interval)} {when}".strip(), end, change.reason)
+        size = format_estimate(change.ratio, change.interval) if change.ratio else ""
         old, new = (history.builds[label].processes for label in (change.since, change.version))
         commands = reproduce_command(change.name, new), explain_command(change.name, old, new)
-        return Problem(change.name, change.verdict, "; ".join(filter(None, parts)), *commands)
+        return Problem(
+            change.name, change.verdict, joined(f"{size} {when}".strip(), end, change.reason), *commands
+        )
 
     changes, worse = history.changes, list(map(problem, history.outstanding))
     named = {each.name for each in worse}
@@ -204,9 +201,7 @@ def _of_history(history: DeviceHistory) -> Findings:
         headline=history_text.headline(history),
         notes=[
             f"{counted(len(history.setups), 'driver build')}: {shorten(', '.join(history.builds), 300)}.",
-            *(
-                note for note in history_text.notes(history) if not note.startswith("Also changed")
-            ),  # those have a section
+            *history_text.notes(history, with_differences=False),  # which have a section
         ],
         worse=worse,
         nothing_worse="Nothing that the newest driver has not recovered from.",

@@ -1,6 +1,5 @@
 """How `ab` lets a program run on two drivers in turn."""
 
-import random
 import time
 from collections.abc import Sequence
 from operator import attrgetter
@@ -9,6 +8,7 @@ from clgauge.model.comparison import Comparison
 from clgauge.record.app.command import Command
 from clgauge.record.app.side import ProgramSide
 from clgauge.record.interleaving import Judge, Unsettled
+from clgauge.record.orders import there_and_back
 from clgauge.record.recorder import Recorder
 
 _MOST_ROUNDS = 100
@@ -32,8 +32,7 @@ def record_pairs(
         for recorder in recorders:
             recorder.round += 1
         display.begin_round(f"round {old.recorder.round}", old.rows)
-        first, second = random.sample(sides, 2)
-        for side in (first, second, second, first):  # A steady drift of the host then cancels.
+        for side in there_and_back(sides):
             if not side.recorder.failed_rows:
                 side.measure()
         comparison = judge(*(recorder.processes for recorder in recorders))

@@ -31,7 +31,7 @@ class ProgramSide:
 
     def warm_up(self, is_known_to_work: bool = False) -> None:
         """A run that is not timed: it fills the kernel caches, and shows which device the program takes."""
-        self.recorder.display.say("a first run, which is not timed")
+        self.recorder.display.say("a first start, which is not timed")
         start = self._ask(self._bench)
         caches = dict.fromkeys(start["cache_variables"], str(self._bench.scratch / "kernels"))
         self._environment = {**self._bench.settings, **caches}

@@ -1,6 +1,5 @@
 """Running something on both drivers in turn, and judging it as `ab` would."""
 
-import random
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 from clgauge.model.comparison import Comparison, compare
 from clgauge.model.gate import Gate
 from clgauge.record.explain.sides import Side
+from clgauge.record.orders import there_and_back
 from clgauge.results.process import Process, Row
 
 _LEAST_ROUNDS, _MOST_ROUNDS = 2, 8
@@ -24,8 +24,7 @@ def alternate(
     processes: dict[str, list[Process]] = {side.name: [] for side in sides}
     failed: set[str] = set()
     for number in range(1, _MOST_ROUNDS + 1):
-        first, second = random.sample(sides, 2)
-        for side in (first, second, second, first):  # A steady drift of the host then cancels.
+        for side in there_and_back(sides):
             if side.name not in failed:
                 rows = {row.name: row for row in run(side)}
                 context = {"clgauge.ab": "explain", "clgauge.round": number}

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
-from clgauge.errors import InputError
+from clgauge.output import claim_private_folder
 from clgauge.record.explain.kernels import Kernel
 from clgauge.record.explain.reproducer.set_up import SetUp
 from clgauge.safe_text import file_name
@@ -18,14 +18,7 @@ def new_folder(named: Path | None, row: str) -> Iterator[Path]:
     stem = f"repro-{file_name(row)}"
     numbered = (Path(f"{stem}-{number}" if number > 1 else stem) for number in count(1))
     folder = named or next(path for path in numbered if not path.exists())
-    existed = folder.exists()
-    try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if any(folder.iterdir()):
-            raise InputError(f"{folder} is not empty; name a new folder")
-    except OSError as error:
-        cause = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
-        raise InputError(f"cannot write into {folder}: {cause}") from error
+    is_new = claim_private_folder(folder)
     try:
         yield folder
     except BaseException:
@@ -34,7 +27,7 @@ def new_folder(named: Path | None, row: str) -> Iterator[Path]:
         for name in ("repro.c", "README.md", "old.txt", "new.txt"):
             (folder / name).unlink(missing_ok=True)
         with suppress(OSError):
-            if not existed:
+            if is_new:
                 folder.rmdir()
         raise
 
