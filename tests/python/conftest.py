@@ -1,6 +1,7 @@
 """Fixtures that run the real programs and commands, in the test's own temporary folder."""
 
 import itertools
+import os
 
 import pytest
 
@@ -11,7 +12,11 @@ from synthetic import write_run
 
 @pytest.fixture(scope="session")
 def kernel_cache(tmp_path_factory):
-    return tmp_path_factory.mktemp("kernels")
+    """One for all workers: compiling is most of what the tests' time goes to."""
+    own = tmp_path_factory.getbasetemp()
+    folder = (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "kernels"
+    folder.mkdir(exist_ok=True)
+    return folder
 
 
 @pytest.fixture

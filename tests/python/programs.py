@@ -34,7 +34,8 @@ def faulty(fault="", **settings):
 
 def environment(changes=None):
     """PoCL is the only driver, so that the tests mean the same on a machine with a GPU."""
-    return {**os.environ, **only_driver(pocl_library()), "CLGAUGE_BENCH": str(BENCH), **(changes or {})}
+    ours = {"CLGAUGE_BENCH": str(BENCH), "PYTHONDONTWRITEBYTECODE": ""}  # Each start would compile clgauge.
+    return {**os.environ, **only_driver(pocl_library()), **ours, **(changes or {})}
 
 
 def execute(*command, env=None, **options):

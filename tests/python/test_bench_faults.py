@@ -1,12 +1,12 @@
 """bench on a driver that misbehaves: never a time for a wrong answer."""
 
-import json
 import re
 
 import pytest
 
 from bench_rows import BRIEF, ROUNDTRIP, SMALL, assert_all_failed, only
 from clgauge.results.names import family, is_control
+from in_process import command
 from programs import STEADY_ROW, faulty, strict_json
 
 ADD = "vector_add/tuned/wall"
@@ -62,9 +62,9 @@ def test_every_variant_with_a_kernel_fails_if_launches_are_skipped(bench, tmp_pa
     assert_all_failed(bench("--rows=rows", *SMALL, env=faulty("skip")))
 
 
-@pytest.mark.parametrize("command", TRANSFERS)
-def test_every_transfer_fails_if_its_last_word_is_lost(bench, command):
-    done = bench(only(TRANSFERS[command]), *SMALL, env=faulty("short_transfer", kernel=command))
+@pytest.mark.parametrize("kind", TRANSFERS)
+def test_every_transfer_fails_if_its_last_word_is_lost(bench, kind):
+    done = bench(only(TRANSFERS[kind]), *SMALL, env=faulty("short_transfer", kernel=kind))
     assert_all_failed(done, "wrong answer|left the buffer unchanged")
 
 
@@ -191,22 +191,22 @@ def test_only_the_first_of_three_repetitions_fails(bench):
     assert len(strict_json(done.path)["benchmarks"]) == 1
 
 
-def test_a_row_that_now_fails_is_broken_and_not_faster(bench, clgauge):
+def test_a_row_that_now_fails_is_broken_and_not_faster(bench):
     old, new = (bench(only(ADD), *SMALL, env=faulty(fault)) for fault in ("", "corrupt"))
 
-    done = clgauge("compare", old.path, new.path, "--format=json")
+    done = command("compare", old.path, new.path, "--format=json")
 
-    [row] = json.loads(done.stdout)["rows"]
-    assert (done.returncode, row["verdict"], row["ratio"]) == (1, "broken", None)
+    [row] = done.json["rows"]
+    assert (done.exit_code, row["verdict"], row["ratio"]) == (1, "broken", None)
 
 
-def test_the_same_device_at_another_index_compares_normally(bench, clgauge):
+def test_the_same_device_at_another_index_compares_normally(bench):
     old = bench(only(ROUNDTRIP), "--device=0", env={"POCL_DEVICES": "pthread"})
     new = bench(only(ROUNDTRIP), "--device=1", env={"POCL_DEVICES": "pthread pthread"})
 
-    done = clgauge("compare", old.path, new.path, "--format=json")
+    done = command("compare", old.path, new.path, "--format=json")
 
-    [row] = json.loads(done.stdout)["rows"]
+    [row] = done.json["rows"]
     assert [row["old_ns"], row["new_ns"]] == pytest.approx(
         [one.rows[ROUNDTRIP]["median_ns"] for one in (old, new)]
     )

@@ -45,9 +45,9 @@ def test_a_wrong_answer_among_commits_that_do_not_load(clgauge, wrapped_bench, t
     assert (done.returncode, json.loads(done.stdout)["candidates"]) == (3, commits[1:])
 
 
-def test_a_program_that_crashes_on_a_later_driver(clgauge, tmp_path):
+def test_a_program_that_crashes_on_a_later_driver(clgauge, tmp_path, kernel_cache):
     drivers = ["old.so", "crashing.so"]
-    sample = f"--command={shlex.quote(str(PROGRAMS / 'sample_program'))}"
+    sample = f"--command=POCL_CACHE_DIR={kernel_cache} exec {shlex.quote(str(PROGRAMS / 'sample_program'))}"
     for name in drivers:
         shutil.copy(FAULT_DRIVER, tmp_path / name)
 

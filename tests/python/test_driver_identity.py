@@ -78,8 +78,10 @@ def test_history_and_the_report_follow_a_loss(tmp_path):
     assert "cl_khr_gl_sharing" in (tmp_path / "report.html").read_text()
 
 
-def test_ab_finds_what_a_driver_took_away(clgauge):
-    fault = faulty("hide_extension", pattern="cl_khr_int64_base_atomics", max_allocation=2**26)
+def test_ab_finds_what_a_driver_took_away(clgauge, wrapped_bench):
+    fault = wrapped_bench() | faulty(
+        "hide_extension", pattern="cl_khr_int64_base_atomics", max_allocation=2**26
+    )
     done = clgauge("ab", POCL, FAULT_DRIVER, "--budget=1", "--format=json", "--", ONE_ROW[0], env=fault)
     lost = [row["name"] for row in json.loads(done.stdout)["rows"] if row["verdict"] == "broken"]
     assert (done.returncode, lost) == (

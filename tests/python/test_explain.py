@@ -35,14 +35,14 @@ def reproduce(folder, env):
 
 
 def test_a_slower_kernel_is_named_and_reproduced(explain, tmp_path):
-    found = explain(COUNT, "_MICROSECONDS=50000", env=faulty("delay", kernel="count", microseconds=0))
+    found = explain(COUNT, "_MICROSECONDS=10000", env=faulty("delay", kernel="count", microseconds=0))
 
     assert (found["cause"]["kind"], found["cause"]["name"]) == ("kernel", "count")
-    assert found["cause"]["new"]["ns"] >= 50e6
+    assert found["cause"]["new"]["ns"] >= 10e6
     uses = {part["name"]: part["new"]["times"] for part in found["parts"]}
     assert (uses["count"], uses["clEnqueueNDRangeKernel"], "clBuildProgram" in uses) == (1, 1, False)
     assert found["reproduced"]
-    assert found["reproducer"]["timings"][0]["new_ns"] >= 50e6
+    assert found["reproducer"]["timings"][0]["new_ns"] >= 10e6
     assert found["kernels"][0]["old"]["binary_bytes"] > 0
     files = {str(path.relative_to(tmp_path / "out")) for path in (tmp_path / "out").rglob("*")}
     assert {"README.md", "old.txt", "new.txt", "binaries/old/count.bin", "binaries/new/count.bin"} <= files

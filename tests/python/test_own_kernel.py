@@ -7,6 +7,7 @@ import subprocess
 import numpy as np
 import pytest
 
+from in_process import command
 from own_kernel import EXAMPLES, FILL, FILL_FLAGS, LAUNCH, SMALL_SAXPY, only_row, refusal
 from programs import BUILD, environment, faulty
 
@@ -163,16 +164,17 @@ def test_a_buffer_past_the_allocation_limit_skips_the_rows(bench):
     assert done.having("skipped") == set(done.rows)
 
 
-def test_compare_tells_a_changed_output_from_a_changed_kernel(clgauge, write, tmp_path):
-    def record(out, env=None):
+def test_compare_tells_a_changed_output_from_a_changed_kernel(clgauge, wrapped_bench, write, tmp_path):
+    def record(out, fault=None):
+        env = wrapped_bench() | (fault or {})
         flags = ["--kernel=my é/fill.cl", "--build_options=-I headers", "--global=8", "--trials=5", LAUNCH]
         done = clgauge("run", "--rounds=2", "--out", out, "--", *flags, "--arg=int[8]:file:in.bin", env=env)
         assert done.returncode == 0, done.stderr
 
     def verdict(new):
-        done = clgauge("compare", "old", new, "--format=json")
-        [row] = json.loads(done.stdout)["rows"]
-        return done.returncode, row
+        done = command("compare", tmp_path / "old", tmp_path / new, "--format=json")
+        [row] = done.json["rows"]
+        return done.exit_code, row
 
     write("my é/fill.cl", '#include "value.h"\n' + FILL)
     write("headers/value.h", "#define VALUE 1\n")

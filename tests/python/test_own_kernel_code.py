@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from in_process import command
 from own_kernel import EXAMPLES, FILL, FILL_FLAGS, LAUNCH, SMALL_SAXPY, only_row, refusal
 from programs import execute, faulty, only_driver
 
@@ -71,7 +72,9 @@ def test_sources_are_compiled_apart_and_linked(bench, write):
     only_row(bench(kernel, *flags, "--expect=0:21", *FILL_FLAGS))
 
 
-def test_a_kernel_that_a_driver_no_longer_builds_is_broken_and_the_others_are_measured(clgauge, write):
+def test_a_kernel_that_a_driver_no_longer_builds_is_broken_and_the_others_are_measured(
+    clgauge, write, tmp_path
+):
     source = "kernel void NAME(global float* x) { *x = NAME_OF_LOG(*x); }"
     kernels = [
         write(f"{name}_log.cl", source.replace("NAME_OF_LOG", function).replace("NAME", name))
@@ -83,9 +86,7 @@ def test_a_kernel_that_a_driver_no_longer_builds_is_broken_and_the_others_are_me
     assert clgauge("run", "--rounds=1", "--out=new", "--", *flags, env=lacking).returncode == 1
 
     def rows(*sides):
-        return {
-            row["name"]: row for row in json.loads(clgauge("compare", *sides, "--format=json").stdout)["rows"]
-        }
+        return command("compare", *(tmp_path / side for side in sides), "--format=json").rows
 
     found = rows("old", "new")
     assert found["kernel/fast/launch/wall"]["verdict"] == "broken"
