@@ -2,6 +2,7 @@
 
 import re
 
+_TYPOGRAPHY = "\u00a0\u202f\u3000\u200c\u200d"  # spaces and joiners that people's text is written with
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]<>|&~$@#!]|:(?=//)|(?<=www)\.")
 
 
@@ -9,7 +10,9 @@ def printable(text: str) -> str:
     """One line without control characters, direction overrides or lone surrogates: these become escapes."""
     if text.isprintable():
         return text
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+    return "".join(
+        c if c.isprintable() or c in _TYPOGRAPHY else c.encode("unicode_escape").decode() for c in text
+    )
 
 
 def markdown(text: str) -> str:

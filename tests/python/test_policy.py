@@ -144,3 +144,8 @@ def test_history_and_the_report_follow_the_policy_and_the_filter(tmp_path, polic
     page = (tmp_path / "page.html").read_text("utf-8")
     assert "reported upstream" in page
     assert "copy" not in page.partition('id="rows"')[2]
+
+
+def test_a_reason_keeps_its_no_break_space(compare, tmp_path):
+    (tmp_path / "gate.toml").write_text('[[rows]]\nmatch = "a"\naccept = true\nreason = "bug\\u00a07"')
+    assert "bug\u00a07" in compare({"a": 1e4}, {"a": 3e4}, "--policy", tmp_path / "gate.toml").stdout
