@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import shlex
 
 import pytest
@@ -219,3 +220,8 @@ def test_a_kernel_that_only_some_machines_launch(tmp_path):
         simulate(tmp_path / side / "a", side)
         simulate(tmp_path / side / "b", side, kernels={"other": 4e8}, node="b")
     assert command("compare", tmp_path / "1", tmp_path / "2").exit_code == 0
+
+
+def test_the_headline_s_bound_makes_no_claim_for_a_part_that_passed_by_its_share(tmp_path):
+    done = command("compare", simulate(tmp_path / "old", "1"), simulate(tmp_path / "new", "2"))
+    assert re.match(r"Pass: no other row .* judged, 1 noisy, but shown to add little", done.stdout)

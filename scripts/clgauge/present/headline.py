@@ -49,8 +49,10 @@ def percent_over(ratio: float) -> int:
 def _passed(rows: Sequence[RowComparison]) -> str:
     counts = Counter(row.verdict for row in rows)
     bounds = [row.at_most for row in rows if row.at_most and row.verdict != "accepted"]
+    small = sum(row.verdict == "unclear" and bool(row.ratio) and not row.at_most for row in rows)
     remarks = {
-        "judged": sum(bool(row.ratio) and row.verdict not in ("accepted", "fixed") for row in rows),
+        "judged": len(bounds),
+        "noisy, but shown to add little": small,
         "only checked": sum(row.verdict == "same" and row.is_evidence and not row.ratio for row in rows),
         "accepted by the policy": counts["accepted"],
         "faster": counts["faster"],
@@ -60,7 +62,7 @@ def _passed(rows: Sequence[RowComparison]) -> str:
     tally = ", ".join(f"{number} {words}" for words, number in remarks.items() if number)
     if not bounds:
         return f"Pass: {tally}."
-    other = "other " * bool(counts["accepted"])
+    other = "other " * bool(counts["accepted"] or small)
     return f"Pass: no {other}row is more than {percent_over(max(bounds))}% slower ({tally})."
 
 
