@@ -1,14 +1,20 @@
 """What a driver and a device are: capabilities, the driver's other parts, and other vendors' names."""
 
 import json
+import re
 import shutil
 import subprocess
 
 import pytest
 
+from clgauge.model import comparison
+from clgauge.model.gate import Gate
+from clgauge.record.bisect.faults import faults_in
+from clgauge.record.duel import with_a_row_to_run
+from clgauge.results.reading import read_results
 from in_process import command
 from programs import BENCH, CLGAUGE, FAULT_DRIVER, POCL, STEADY_ROW, execute, faulty
-from synthetic import write_run
+from synthetic import failed, write_run
 
 ROWS = {"a/b/wall": 1e6}
 ONE_ROW = (f"--benchmark_filter=^{STEADY_ROW}", "--benchmark_dry_run")
@@ -76,6 +82,16 @@ def test_history_and_the_report_follow_a_loss(tmp_path):
         tmp_path / "report.html",
     )
     assert "cl_khr_gl_sharing" in (tmp_path / "report.html").read_text()
+
+
+@pytest.mark.parametrize("row", [3e6, 1e6, failed("a/b/wall")])
+def test_a_bisection_for_capabilities_follows_no_row_that_it_runs_only_to_see_them(tmp_path, row):
+    old = read_results(write_run(tmp_path / "old", ROWS, noise=0.05, **able()))
+    new = read_results(write_run(tmp_path / "new", {"a/b/wall": row}, noise=0.05, **able([])))
+
+    found = comparison.compare(old, new, with_a_row_to_run(Gate(only=re.compile("capability/")), list(ROWS)))
+
+    assert ([fault.row for fault in faults_in(found)], found.unclear_rows) == ([GL], [])
 
 
 def test_ab_finds_what_a_driver_took_away(clgauge, wrapped_bench):

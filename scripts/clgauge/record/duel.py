@@ -1,5 +1,6 @@
 """An `ab` inside another command, which says when each row has been measured enough."""
 
+import math
 import re
 import shutil
 import time
@@ -11,6 +12,7 @@ from typing import NamedTuple
 
 from clgauge.model.comparison import Comparison, compare
 from clgauge.model.gate import Gate
+from clgauge.policy import Policy, Rule
 from clgauge.record.app.command import Command
 from clgauge.record.app.pairs import record_pairs
 from clgauge.record.bench import DriverFailure
@@ -50,7 +52,7 @@ class Duels:
         own = replace(self.workspace, recorders=[])
         try:
             sides = [self._recorder(own, old, ab_id, "old"), self._recorder(own, new, ab_id, "new")]
-            gate = self._gate_for(sides[0].rows)
+            gate = with_a_row_to_run(self.gate, sides[0].rows)
             judge = partial(compare, gate=gate, across_devices=self.across_devices)
             if self.program:
                 return record_pairs(sides, self.program, deadline, judge, unsettled)
@@ -70,12 +72,16 @@ class Duels:
         except (DriverFailure, Refusal) as failure:
             raise NotLoaded(f"{contender.title}: {_in_one_line(failure)}") from failure
 
-    def _gate_for(self, rows: Sequence[str]) -> Gate:
-        """A filter for capabilities alone gets one row as well, since only a process can show them."""
-        only = self.gate.only
-        if not only or CAPABILITY.rstrip("/") not in only.pattern or any(map(only.search, rows)):
-            return self.gate
-        return replace(self.gate, only=re.compile(f"{only.pattern}|^{re.escape(rows[0])}$"))
+
+def with_a_row_to_run(gate: Gate, rows: Sequence[str]) -> Gate:
+    """Only a process can show capabilities, so a filter for them alone gets a row too, which cannot fail."""
+    only, policy = gate.only, gate.policy or Policy()
+    if not only or CAPABILITY.rstrip("/") not in only.pattern or any(map(only.search, rows)):
+        return gate
+    row = f"^{re.escape(rows[0])}$"
+    anything_goes = Rule(re.compile(row), 0, threshold=math.inf, accept=math.inf)
+    lenient = replace(policy, rules=(*policy.rules, anything_goes))
+    return replace(gate, only=re.compile(f"{only.pattern}|{row}"), policy=lenient)
 
 
 def _rows_of_bench(
