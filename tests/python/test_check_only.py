@@ -45,3 +45,12 @@ def test_a_run_of_nothing_but_checks_passes_as_that_and_gets_its_report(compare,
     assert command("report", tmp_path / "new", "-o", tmp_path / "report.html").exit_code == 0
     assert "checked, and not timed" in (tmp_path / "report.html").read_text()
     assert command("plot", tmp_path / "old", tmp_path / "new", "-o", tmp_path).exit_code == 0
+
+
+@pytest.mark.parametrize(("before", "is_news"), [({}, True), ({"far_off": "native_log2(x)"}, False)])
+def test_a_function_that_is_newly_far_off_passes_with_a_note(compare, before, is_news):
+    old, new = (
+        entry(CHECK, 1e3, check_only=True, **each) for each in (before, {"far_off": "native_log2(x)"})
+    )
+    done = compare({CHECK: old}, {CHECK: new})
+    assert (done.exit_code, "sets no bound: native_log2(x)" in done.prose) == (0, is_news)

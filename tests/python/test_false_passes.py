@@ -202,3 +202,9 @@ def test_a_row_that_failed_once_before_is_still_judged(compare, tmp_path):
 
 def test_another_program_s_row_may_be_named_like_a_capability(compare):
     assert compare({"capability/probe": 1e4}, {"capability/probe": 3e4}).exit_code == 1
+
+
+def test_a_slower_row_names_its_leak_too(compare):
+    old, new = entry(SOAK, 5e5, host_memory_bytes=0), entry(SOAK, 1e6, host_memory_bytes=2**21)
+    row = compare({SOAK: old}, {SOAK: new}, "--format=json").rows[SOAK]
+    assert (row["metric"], row["reason"]) == ("median", "host memory grew, counted from 512 KiB: 4.0x")

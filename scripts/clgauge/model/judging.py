@@ -26,6 +26,7 @@ _GROWN = {
     "host_memory_bytes": "host memory grew, counted from 512 KiB",
     "instructions": "instructions grew",
 }
+_APART_FROM_TIME = ("host_memory_bytes", "instructions")  # The others grow in any slower row.
 
 
 @dataclass(frozen=True)
@@ -123,7 +124,8 @@ def _gated(row: RowComparison, grown: dict[Metric, float], limits: Limits) -> Ro
         return replace(row, exit_code=0, doubt=None)
     for metric, size in worse.items():
         if size > limits.accept:
-            reason = f"{_GROWN[metric]}: {format_change(size)}" if metric in _GROWN else ""
+            named = (each for each in grown if each == metric or each in _APART_FROM_TIME)
+            reason = joined(*(f"{_GROWN[each]}: {format_change(grown[each])}" for each in named))
             row = replace(row, verdict="slower" if metric in ("median", "mean") else "heavier", reason=reason)
             return replace(row, exit_code=1, metric=metric, metric_ratio=size, doubt=None)
     return _accepted(row, limits) if at_most < limits.accept else replace(row, verdict="unclear")

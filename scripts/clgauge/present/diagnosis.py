@@ -19,6 +19,7 @@ from clgauge.results.footprint import LABELS
 from clgauge.units import format_estimate, format_time
 
 _SIDES = ("old", "new")
+_WIDEST_INTERVAL = 1000  # from end to end. Two or three processes give wider ones, which say nothing.
 _HEADINGS = {
     "kernel": "Kernels, on the device's clock",
     "call": "Calls, on the host's clock; one that waits includes the kernels' time",
@@ -95,7 +96,8 @@ def _times(row: RowComparison) -> str:
     if not (row.ratio and row.old_ns and row.new_ns):
         return ""
     times = _both(format_time(row.old_ns), format_time(row.new_ns))
-    return f"{format_estimate(row.ratio, row.interval)}, {times}"
+    is_telling = row.interval and row.interval[1] < _WIDEST_INTERVAL * row.interval[0]
+    return f"{format_estimate(row.ratio, row.interval if is_telling else None)}, {times}"
 
 
 def _cause(found: Diagnosis) -> str:

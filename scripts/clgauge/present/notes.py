@@ -9,7 +9,7 @@ from clgauge.model.verdicts import LARGE_CHANGE, RowComparison
 from clgauge.policy import Rule
 from clgauge.present.captured import rounding_notes
 from clgauge.results.differences import mixed_settings
-from clgauge.results.setups import boot, machine, run
+from clgauge.results.setups import Setup, boot, machine, run
 from clgauge.units import counted, format_change
 
 KINDS = {
@@ -37,6 +37,7 @@ def notes(comparison: Comparison) -> list[str]:
         *policy_notes(comparison.idle_rules),
         *_driver_notes(comparison),
         *rounding_notes(comparison),
+        *_far_off_notes(comparison),
         *_control_notes(comparison.rows),
         *_pooling_notes(comparison),
         *(_drift_notes(comparison) if any(row.interval for row in comparison.rows) else []),
@@ -58,6 +59,19 @@ def _driver_notes(comparison: Comparison) -> Iterator[str]:
         yield f"The driver's own library is the same on both sides, but not: {', '.join(parts)}."
     elif old.version and (old.platform, old.version) == (new.platform, new.version):
         yield f"These are two builds of {old.version}: {old.driver_hash[:12]} and {new.driver_hash[:12]}."
+
+
+def _far_off_notes(comparison: Comparison) -> Iterator[str]:
+    judged, old = {row.name for row in comparison.rows}, _far_off(comparison.old)
+    for (name, function), finding in _far_off(comparison.new).items():
+        if name in judged and (name, function) not in old:
+            yield f"Newly far off in {name}, though OpenCL sets no bound: {finding}."
+
+
+def _far_off(setup: Setup) -> dict[tuple[str, str], str]:
+    """By row and function. A row has a line for each function, which starts with its call."""
+    rows = (row for process in setup.processes for row in process.rows.values())
+    return {(row.name, line.partition("(")[0]): line for row in rows for line in row.far_off.splitlines()}
 
 
 def _control_notes(rows: Sequence[RowComparison]) -> Iterator[str]:

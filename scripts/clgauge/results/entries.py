@@ -109,6 +109,7 @@ def _timed_row(name: str, time_ns: float, entry: Entry, keep_fields: bool) -> Ro
         paired_ns=_duration(entry.get("paired_ns")),
         share=_amount(entry.get("device_share")),
         deviation=_amount(entry.get("deviation")),
+        far_off=as_text(entry.get("far_off")),
         timer_fault=as_text(entry.get("timer_fault")),
         footprint=_footprint(entry) if "local_memory_bytes" in entry else None,
         turns=_turns(entry),

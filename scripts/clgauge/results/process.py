@@ -37,6 +37,7 @@ class Row:
     paired_ns: float | None = None  # comparable only within one round of `clgauge ab`
     share: float | None = None  # of a captured program's time on the device
     deviation: float | None = None  # from the expected output, where that was allowed
+    far_off: str = ""  # functions whose results are garbage, where OpenCL sets no bound
     timer_fault: str = ""
     footprint: Mapping[str, int] | None = None  # its kernels' memory and binary size, by field
     turns: bytes = b""  # each turn's time and canaries, end to end, as 32-bit floats
