@@ -131,7 +131,8 @@ void add_rows(Family& family) {
         .on_device_clock()
         .over("width", {device.by_shape(4U, 16U)}, powers_of_two(0, 4))
         .over("n", {(std::uint64_t{1} << device.by_shape(36, 29)) / arithmetic.slowness})
-        .peak_of(arithmetic.name);
+        .peak_of(arithmetic.name)
+        .spare("/int(16|24)/");
   }
 }
 

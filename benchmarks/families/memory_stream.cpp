@@ -133,7 +133,8 @@ void add_stream_rows(Family& family) {
   add_sizes(family.add<Stream>("scale", "STREAM's scale over n floats.", "stream_scale", factor, 0.0F))
       .spare();
   add_sizes(family.add<Stream>("add", "STREAM's add over n floats.", "stream_sum", 1.0F, 1.0F)).spare();
-  add_sizes(family.add<Stream>("triad", "STREAM's triad over n floats.", "stream_triad", 1.0F, factor));
+  add_sizes(family.add<Stream>("triad", "STREAM's triad over n floats.", "stream_triad", 1.0F, factor))
+      .spare();
   add_sizes(family.add<Dot>("dot", "The dot product of two arrays, to one sum for each work-group.")).spare();
   add_sizes(family.add<Write>("write", "Write n words that look random, and read nothing."));
   family

@@ -27,7 +27,7 @@ constexpr std::array choices = {
     Choice{"Peak arithmetic", "compute/int8", "int8", slow},
     Choice{"Peak arithmetic", "compute/int32", "int32"},
     Choice{"Peak arithmetic", "compute/int64", "int64", slow},
-    Choice{"Peak arithmetic", "compute/int_dot", "int8 dot product"},
+    Choice{"Peak arithmetic", "compute/int_dot", "int8 dot product", slow},
     Choice{"Peak arithmetic", "compute/tensor_fp16", "tensor fp16", slow, nvidia},
     Choice{"Peak arithmetic", "compute/tensor_bf16", "tensor bf16", slow, nvidia},
     Choice{"Peak arithmetic", "compute/tensor_tf32", "tensor tf32", slow, nvidia},

@@ -16,8 +16,7 @@
 namespace clgauge {
 namespace {
 
-// NVIDIA reports 4 MiB for a 50 MiB cache, so a GPU's own figure can only raise this.
-constexpr std::uint64_t assumed_gpu_cache_bytes = 128 << 20;
+constexpr std::uint64_t assumed_cache_bytes = 128 << 20;
 
 // Drivers pad names with spaces and NULs, and nothing says that the rest is fit for a terminal.
 std::string cleaned(const std::string& text) {
@@ -53,7 +52,14 @@ std::uint64_t host_cache_bytes() {
   for (const auto& cache : benchmark::CPUInfo::Get().caches) {
     largest = std::max(largest, static_cast<std::uint64_t>(cache.size));
   }
-  return largest != 0 ? largest : assumed_gpu_cache_bytes;
+  return largest != 0 ? largest : assumed_cache_bytes;
+}
+
+// NVIDIA reports 4 MiB for a 50 MiB cache, so a GPU's own figure can only raise what we assume.
+// A GPU with little memory has a small cache too.
+std::uint64_t gpu_cache_bytes(const cl::Device& device, std::uint64_t memory_bytes) {
+  return std::max<std::uint64_t>(std::min(assumed_cache_bytes, memory_bytes / 32),
+                                 device.getInfo<CL_DEVICE_GLOBAL_MEM_CACHE_SIZE>());
 }
 
 DeviceInfo inspect(const cl::Device& device) {
@@ -77,9 +83,7 @@ DeviceInfo inspect(const cl::Device& device) {
   info.timer_resolution_ns = device.getInfo<CL_DEVICE_PROFILING_TIMER_RESOLUTION>();
   info.memory_bytes = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>();
   info.max_allocation_bytes = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>();
-  info.cache_bytes = is_cpu ? host_cache_bytes()
-                            : std::max<std::uint64_t>(assumed_gpu_cache_bytes,
-                                                      device.getInfo<CL_DEVICE_GLOBAL_MEM_CACHE_SIZE>());
+  info.cache_bytes = is_cpu ? host_cache_bytes() : gpu_cache_bytes(device, info.memory_bytes);
   info.shares_host_memory = is_cpu || query<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY) == CL_TRUE;
   info.takes_spirv = takes_spirv(info);
   info.takes_uneven_groups = info.version.starts_with("2.") ||

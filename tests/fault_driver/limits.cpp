@@ -52,6 +52,10 @@ cl_int get_device_info(cl_device_id device, cl_device_info name, size_t room, vo
   const cl_int status = real.clGetDeviceInfo(device, name, room, value, size);
   if (name == CL_DEVICE_MAX_MEM_ALLOC_SIZE) {
     lower<cl_ulong>(value, settings.max_allocation);
+  } else if (settings.fault == Fault::discrete && name == CL_DEVICE_GLOBAL_MEM_SIZE) {
+    lower<cl_ulong>(value, 1 << 30);
+  } else if (settings.fault == Fault::discrete && name == CL_DEVICE_GLOBAL_MEM_CACHE_SIZE) {
+    lower<cl_ulong>(value, 1 << 20);
   } else if (settings.fault == Fault::hide_fp64 && name == CL_DEVICE_DOUBLE_FP_CONFIG) {
     lower<cl_device_fp_config>(value, 0);
   } else if ((settings.fault == Fault::hide_images && name == CL_DEVICE_IMAGE_SUPPORT) ||

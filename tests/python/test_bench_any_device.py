@@ -36,6 +36,12 @@ def test_a_device_with_little_memory_gets_its_bandwidth_figures(bench):
     assert done.having("bytes_per_second") == set(done.rows)
 
 
+def test_a_gpu_of_one_gibibyte_has_a_memory_peak(bench):
+    done = bench(only("memory/copy"), "--benchmark_dry_run", env=faulty("discrete"))
+
+    assert done.having("share_of_peak") == {f"memory/copy/device/n:{2**25}"}
+
+
 def test_spare_rows_run_by_name_and_under_full_but_not_by_default(bench):
     def listed(*flags):
         return bench("--benchmark_list_tests", *flags).stdout.splitlines()

@@ -34,7 +34,7 @@ def test_every_row_of_the_summary_is_in_a_whole_run(bench, shape):
 
     assert set(rows) < set(listed(bench, f"--shape={shape}"))
     more = set(listed(bench, "--summary", f"--shape={shape}", "--full")) - set(rows)
-    assert {name.split("/")[1] for name in more} - {"latency"} == {"int8", "int64", "copy"}
+    assert {name.split("/")[1] for name in more} - {"latency"} == {"int8", "int64", "int_dot", "copy"}
 
 
 def test_the_screen_and_the_report_give_the_same_figures(bench):

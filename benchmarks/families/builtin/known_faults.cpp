@@ -24,6 +24,11 @@ Real largest_size(std::span<const Real> xs) {
   return largest;
 }
 
+// Its length is infinite, or below the normal numbers.
+bool is_extreme(std::span<const Real> xs, const Type& type) {
+  return std::isinf(largest_size(xs)) || largest_size(xs) < type.min_normal();
+}
+
 constexpr auto of_nan = ANY_RESULT_IF(std::isnan(x) && right.value == 0);
 constexpr auto of_truths_past_one = ANY_RESULT_IF(largest_size(xs) > 1);
 
@@ -53,8 +58,10 @@ std::vector<KnownFault> all_faults() {
        ANY_RESULT_IF(xs.size() > 1 && std::isunordered(x, y))},
       {"normalize_nan", {pocl, nvidia, rusticl}, {geometric_functions}, {"normalize"}, floats,
        ANY_RESULT_IF(xs.size() == 1 && std::isnan(x))},
-      {"normalize_pair", {nvidia, intel_cpu}, {geometric_functions}, {"normalize"}, floats,
-       ANY_RESULT_IF(xs.size() == 2 && (std::isinf(largest_size(xs)) || largest_size(xs) < type.min_normal()))},
+      {"normalize_pair", {intel_cpu}, {geometric_functions}, {"normalize"}, floats,
+       ANY_RESULT_IF(xs.size() == 2 && is_extreme(xs, type))},
+      {"normalize_extremes", {nvidia}, {geometric_functions}, {"normalize"}, floats,
+       ANY_RESULT_IF(xs.size() > 1 && is_extreme(xs, type))},
       {"normalize_infinite", {rusticl}, {geometric_functions}, {"normalize"}, {"float"},
        ANY_RESULT_IF(xs.size() > 1 && std::isinf(largest_size(xs)))},
       {"length_half", {intel_cpu}, {geometric_functions}, {"length", "distance", "normalize"}, {"half"},
