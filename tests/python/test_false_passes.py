@@ -1,5 +1,7 @@
 """Results that are no evidence of a good driver, and so must not exit 0."""
 
+import shutil
+
 import pytest
 
 from in_process import command
@@ -129,10 +131,11 @@ def test_one_process_on_a_side(compare, time, old_processes):
     assert (done.rows[ROW]["verdict"], done.rows[ROW]["interval"], done.exit_code) == ("unclear", None, 3)
 
 
-@pytest.mark.parametrize("other", ["run", "run/more", "run/000.json", "link", "."])
+@pytest.mark.parametrize("other", ["run", "run/more", "run/000.json", "link", "copy", "."])
 def test_the_same_files_on_both_sides(tmp_path, other):
     write_run(write_run(tmp_path / "run", OTHERS) / "more", OTHERS)
     (tmp_path / "link").symlink_to("run")
+    shutil.copytree(tmp_path / "run", tmp_path / "copy")
     for sides in ([tmp_path / "run", tmp_path / other], [tmp_path / other, tmp_path / "run"]):
         assert "both the old and the new" in command("compare", *sides).refusal
 

@@ -1,9 +1,10 @@
 """Which results may be held against each other."""
 
+import filecmp
 from collections.abc import Iterable, Sequence
 
 from clgauge.errors import InputError
-from clgauge.lists import listed
+from clgauge.lists import grouped, listed
 from clgauge.results.names import is_control
 from clgauge.results.process import Process, row_names
 from clgauge.results.setups import Setup, by_model, by_setup
@@ -23,10 +24,12 @@ def two_setups(old: Sequence[Process], new: Sequence[Process], across_devices: b
 
 
 def refuse_overlap(old: Iterable[Process], new: Iterable[Process]) -> None:
-    """A file that is on both sides would be evidence that nothing changed."""
-    baseline = {process.path.resolve() for process in old}
+    """A file that is on both sides, itself or as a copy, would be evidence that nothing changed."""
+    baseline = grouped(old, lambda process: process.date)
     for process in new:
-        if process.path.resolve() in baseline:
+        if any(
+            filecmp.cmp(other.path, process.path, shallow=False) for other in baseline.get(process.date, [])
+        ):
             raise InputError(f"{process.path} is among both the old and the new results; keep them apart")
 
 
