@@ -75,8 +75,7 @@ class BothWays : public Transfer {
   void submit() override {
     queue().enqueueWriteBuffer(written_.buffer(), CL_FALSE, 0, written_.bytes(), source_.data());
     queue().flush();
-    reading_queue().enqueueReadBuffer(read_.buffer(), CL_FALSE, 0, read_.bytes(), target_.data());
-    finish(reading_queue());
+    reading_queue().enqueueReadBuffer(read_.buffer(), CL_TRUE, 0, read_.bytes(), target_.data());
   }
 
   void poison() override {
