@@ -18,7 +18,8 @@ string(TOLOWER ${CMAKE_SYSTEM_NAME} system)
 if(NOT EXISTS ${PROJECT_SOURCE_DIR}/benchmarks/platform/${system})
   message(FATAL_ERROR "No port to ${CMAKE_SYSTEM_NAME} yet: it needs benchmarks/platform/${system}/")
 endif()
-file(GLOB engine_sources CONFIGURE_DEPENDS benchmarks/support/*.cpp benchmarks/platform/${system}/*.cpp
+file(GLOB engine_sources CONFIGURE_DEPENDS benchmarks/support/*.cpp benchmarks/platform/*.cpp
+                                           benchmarks/platform/${system}/*.cpp
                                            benchmarks/opencl/*.cpp benchmarks/measure/*.cpp)
 
 add_library(engine STATIC ${engine_sources} ${embedded_files_source})

@@ -22,7 +22,7 @@ tidy() {
     -DCLGAUGE_ONE_ITERATION='""' -DCL_TARGET_OPENCL_VERSION=300 -DCL_USE_DEPRECATED_OPENCL_1_2_APIS
 }
 {
-  tidy engine benchmarks/{support,platform/linux,opencl,measure,replay}/*.cpp
+  tidy engine benchmarks/{support,platform,platform/linux,opencl,measure,replay}/*.cpp
   tidy compiler benchmarks/families/{compiler,algorithm}/*.cpp
   tidy driver tests/fault_driver/*.cpp
   tidy capture benchmarks/layer/capture/*.cpp

@@ -79,7 +79,7 @@ void add_copies(Family& family, const char* name, const char* call, Ending if_bl
     // A large pageable transfer is mostly the host's memcpy, whose speed wanders.
     if (memory == Memory::pageable) blocking.spare("n:(4096|33554432)$");
 
-    // both_ways and vector_add/with_transfers go through these calls by default.
+    // both_ways and overlap go through such calls by default.
     Variant& async = family.add<Direction>(
         fmt::format("{}_{}_async", name, kind),
         fmt::format("A non-blocking {} with {} host memory, and a finish.", call, kind), memory, CL_FALSE);

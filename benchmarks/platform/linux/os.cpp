@@ -41,11 +41,6 @@ const Machine& machine() {
   return facts;
 }
 
-std::string environment(const char* name, const std::string& fallback) {
-  const char* value = std::getenv(name);
-  return value != nullptr && *value != '\0' ? value : fallback;
-}
-
 void set_environment(const char* name, const std::string& value) { setenv(name, value.c_str(), 1); }
 
 std::vector<std::string> registered_drivers() {
