@@ -75,7 +75,7 @@ class BothWays : public Transfer {
   void submit() override {
     queue().enqueueWriteBuffer(written_.buffer(), CL_FALSE, 0, written_.bytes(), source_.data());
     queue().flush();
-    // Blocking, because on NVIDIA a marker behind this read often outlasts clFinish, though the data is there.
+    // It blocks, since on NVIDIA a marker behind it often outlasts clFinish, though the data is there.
     reading_queue().enqueueReadBuffer(read_.buffer(), CL_TRUE, 0, read_.bytes(), target_.data());
   }
 
