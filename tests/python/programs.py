@@ -2,10 +2,13 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
+
+import pytest
 
 REPOSITORY = Path(__file__).parents[2]
 BUILD = Path(os.environ.get("CLGAUGE_BUILD", REPOSITORY / "build")).absolute()
@@ -15,6 +18,13 @@ POCL = Path("/etc/OpenCL/vendors/pocl.icd")
 CLGAUGE = [sys.executable, "-m", "clgauge"]
 # An empty kernel takes next to no time on the device clock, so a delay there is all but free of noise.
 STEADY_ROW = "launch/start_to_end/device"
+
+
+def needs(program):
+    """Marks a test that is skipped on a system without this program. In CI it fails instead."""
+    return pytest.mark.skipif(
+        not shutil.which(program) and not os.environ.get("CI"), reason=f"needs {program}"
+    )
 
 
 def only_driver(library):

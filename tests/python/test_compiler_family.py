@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from bench_rows import assert_all_failed
-from programs import faulty, only_driver
+from programs import faulty, needs, only_driver
 from test_kernels import under_oclgrind
 
 ROW = "compiler/straight/wall/seed:0/n:1"
@@ -48,6 +48,7 @@ def case_in(text):
     return Path(os.path.expandvars(re.search(r"(?:saved|shrunk) in (.*case\.json)", text)[1]))
 
 
+@needs("oclgrind")
 def test_oclgrind_gets_the_same_answers_and_objects_to_nothing(tmp_path, cases, monkeypatch):
     monkeypatch.setenv("CLGAUGE_CASES", str(cases))
     monkeypatch.setenv("OCLGRIND_UNIFORM_WRITES", "1")  # a race even if both write the same

@@ -4,7 +4,9 @@ import os
 
 import pytest
 
-from programs import BENCH, REPOSITORY, execute, only_driver
+from programs import BENCH, REPOSITORY, execute, needs, only_driver
+
+pytestmark = needs("oclgrind")
 
 SIZE = "--sizes=1031"  # a whole block of the widest kernel, and a tail
 KERNELS = [

@@ -14,7 +14,7 @@ import pytest
 from clgauge.errors import InputError
 from clgauge.record.drivers import find_driver, system_libraries
 from clgauge.record.layer import find_layer, watch
-from programs import BENCH, BUILD, FAULT_DRIVER, POCL, pocl_library
+from programs import BENCH, BUILD, FAULT_DRIVER, POCL, needs, pocl_library
 
 SAMPLE = str(BUILD / "sample_program")
 NEWER = os.environ.get("CLGAUGE_TEST_PREFIXES", "").split(os.pathsep)[0]
@@ -57,7 +57,7 @@ def test_a_driver_and_a_loader_that_would_bypass_the_table(watched):
     assert launches(watched(SAMPLE, driver=NEWER)) == {"advance": 10, "scramble": 1}
 
 
-@pytest.mark.skipif(not OCLGRIND.exists(), reason="Oclgrind is not installed")
+@needs("oclgrind")
 def test_two_drivers_each_get_their_own_calls(watched, tmp_path):
     for name, library in {"a": pocl_library(), "b": str(OCLGRIND)}.items():
         (tmp_path / f"{name}.icd").write_text(library)

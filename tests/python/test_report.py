@@ -13,13 +13,11 @@ from selenium.webdriver.support.select import Select
 from clgauge.model.gate import Gate
 from clgauge.present.report import page as page_module
 from clgauge.present.study import read_study
-from programs import BUILD, execute, faulty
+from programs import BUILD, execute, faulty, needs
 from synthetic import entry, failed, skipped, write_run
 from synthetic_suite import by_name, computing, count, moving, write_drivers
 
-pytestmark = pytest.mark.skipif(
-    not shutil.which("chromedriver") and not os.environ.get("CI"), reason="needs chromium and chromium-driver"
-)
+pytestmark = needs("chromedriver")
 
 OLD = {
     "launch/enqueue/wall": 900,
