@@ -21,7 +21,7 @@ fail() {
 build_wheel() (
   cp "$build/CMakeCache.txt" "$scratch/"
   trap 'rm -f "$build/.skbuild-info.json"; cp "$scratch/CMakeCache.txt" "$build/"; cmake "$build" >/dev/null' EXIT
-  "$venv/bin/pip" wheel --quiet --no-deps --wheel-dir "$scratch" --config-settings "build-dir=$build" "$root"
+  SKBUILD_BUILD_DIR=$build "$venv/bin/pip" wheel --quiet --no-deps --wheel-dir "$scratch" "$root"
 )
 
 check_bench_alone() {

@@ -6,8 +6,6 @@ import pytest
 
 from programs import BENCH, REPOSITORY, execute, needs, only_driver
 
-pytestmark = needs("oclgrind")
-
 SIZE = "--sizes=1031"  # a whole block of the widest kernel, and a tail
 KERNELS = [
     "launch/(roundtrip|set_arguments|soak)",
@@ -33,6 +31,7 @@ def under_oclgrind(folder, *flags, limits=()):
 
 
 @pytest.mark.parametrize("shape", ["--shape=gpu", "--shape=cpu"])
+@needs("oclgrind")
 def test_no_kernel_has_a_race_or_a_bad_access(shape, tmp_path):
     # By --rows, so that bench does not measure the simulator's peaks too.
     listed = execute(BENCH, shape, SIZE, "--benchmark_list_tests", f"--benchmark_filter={'|'.join(KERNELS)}")
@@ -42,6 +41,7 @@ def test_no_kernel_has_a_race_or_a_bad_access(shape, tmp_path):
 
 
 @pytest.mark.parametrize(("shape", "algorithms"), [("gpu", ".*"), ("cpu", "(matrix_product|live_values)")])
+@needs("oclgrind")
 def test_no_algorithm_has_a_race_or_a_bad_access_on_a_small_device(shape, algorithms, tmp_path):
     flags = [f"--shape={shape}", "--sizes=1091"]  # a square of 33, which no tile divides
     listed = execute(
@@ -53,6 +53,7 @@ def test_no_algorithm_has_a_race_or_a_bad_access_on_a_small_device(shape, algori
     assert under_oclgrind(tmp_path, *flags, f"--rows={rows}", limits=limits) == ""
 
 
+@needs("oclgrind")
 def test_an_algorithm_takes_less_local_memory_or_says_that_it_cannot():
     rows = "--benchmark_filter=^algorithm/(fft|stencil)/device"
     flags = ["--device=0", "--shape=gpu", SIZE, "--benchmark_dry_run", rows]
@@ -62,6 +63,7 @@ def test_an_algorithm_takes_less_local_memory_or_says_that_it_cannot():
     assert "1 measured, 1 skipped, 0 failed" in done.stdout
 
 
+@needs("oclgrind")
 def test_oclgrind_would_see_a_race(tmp_path):
     source = tmp_path / "race.cl"
     source.write_text("kernel void race() { volatile local int shared; shared = get_local_id(0); }")

@@ -150,7 +150,7 @@ def _with_modes(row: RowComparison, logs: stats.Array) -> RowComparison:
     """Names the two modes of the new processes, if a gap between them is wider than all the rest."""
     ordered = np.sort(logs[np.isfinite(logs)])
     gaps = np.diff(ordered)
-    if len(gaps) < 2 or gaps.max() < max(_MODES_APART, gaps.sum() / 2):
+    if len(gaps) < 2 or gaps.max() < max(_MODES_APART, float(gaps.sum()) / 2):
         return row
     modes = np.split(ordered, [gaps.argmax() + 1])
     named = " and ".join(f"{format_time(math.exp(np.median(mode)))} in {len(mode)}" for mode in modes)

@@ -32,7 +32,7 @@ class Groups:
         self._starts = np.searchsorted(self.of_line[self._order], np.arange(len(self.first)))
 
     def sum(self, values: Array | Mask) -> Array:
-        return np.add.reduceat(np.where(np.isnan(values), 0.0, values)[self._order], self._starts)
+        return np.asarray(np.add.reduceat(np.where(np.isnan(values), 0.0, values)[self._order], self._starts))
 
     def count(self, values: Array) -> Array:
         return self.sum(np.isfinite(values))
@@ -42,7 +42,7 @@ class Groups:
 
 
 def divide(numerator: ArrayLike, denominator: ArrayLike) -> Array:
-    return np.asarray(np.divide(numerator, np.where(np.greater(denominator, 0), denominator, np.nan)))
+    return np.asarray(np.divide(numerator, np.where(np.asarray(denominator) > 0, denominator, np.nan)))
 
 
 def count(logs: Array) -> Labels:

@@ -51,7 +51,7 @@ def _variances(logs: Array, builds: Groups, levels: Array) -> Array:
     between = np.where(freedom > 0, np.minimum(between, _MOST_DRIFT**2), between)
     between = np.nan_to_num(between) * (stats.count(levels) >= _BUILDS_TO_SHOW_DRIFT)
     variances = np.fmax(stats.divide(within, counts), between) + _LEAST_NOISE**2
-    return np.where(counts > 0, variances, np.nan)
+    return np.asarray(np.where(counts > 0, variances, np.nan))
 
 
 def _best_partitions(levels: Array, weights: Array, penalty: float) -> tuple[Labels, Array]:

@@ -60,7 +60,7 @@ def _judged_steps(
             name, measured = names[column], np.flatnonzero(timed[:, column])
             ratio, low, high = (each ** _reach(step) for each in bounds)
             before, after = measured[measured < step.end][-1], measured[measured >= step.first][0]
-            since, version = (step.start, step.stop - 1) if step.gradual else (before, after)
+            since, version = (step.start, step.stop - 1) if step.gradual else (int(before), int(after))
             verdict = timing_verdict(ratio, low, high, gate.limits(name).threshold)
             interval = (low, high) if verdict in ("slower", "faster") else None
             change = Change(name, verdict, builds[version].label, builds[since].label, ratio, interval)
