@@ -7,6 +7,7 @@ The folders hold default runs of one driver, at any depth. Every ordered pair of
 
 import itertools
 import math
+import re
 import statistics
 from collections import Counter
 from collections.abc import Sequence
@@ -31,8 +32,10 @@ ENQUEUE = "launch/enqueue/wall"
 GAPS = ("within a boot", "after a restart on the same card", "on another machine")
 
 
-def main(folders: list[Path]) -> None:
-    for setup in by_setup(read_results(*folders, fields=False)):
+def main(folders: list[Path], without: str = "") -> None:
+    """WITHOUT is a regular expression for rows to leave out."""
+    processes = read_results(*folders, fields=False)
+    for setup in by_setup([left_out(without, each) for each in processes] if without else processes):
         runs = list(grouped(setup.processes, run).values())
         boots = len({boot(each[0]) for each in runs})
         print(f"\n{setup.title}: {counted(len(runs), 'run')} in {counted(boots, 'boot')}")
@@ -42,6 +45,11 @@ def main(folders: list[Path]) -> None:
             print(f"  {title}: {counted(len(pairs.get(title, [])), 'ordered pair')}")
             if title in pairs:
                 print_rates(pairs[title])
+
+
+def left_out(pattern: str, process: Process) -> Process:
+    kept = [name for name in process.texts("clgauge.rows") if not re.search(pattern, name)]
+    return replace(process.with_rows(kept), context={**process.context, "clgauge.rows": kept})
 
 
 def gap(old: Run, new: Run) -> str:

@@ -17,7 +17,7 @@ inline void leak_memory() {
 inline void waste_instructions() {
   constexpr std::uint64_t instructions_a_round = 2;  // a subtraction and a jump
   for (std::uint64_t rounds = settings.wasted_instructions / instructions_a_round; rounds > 0; --rounds) {
-    asm volatile("");
+    asm volatile("" : "+r"(rounds));  // hides the count, so that the loop is not unrolled
   }
 }
 

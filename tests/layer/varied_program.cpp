@@ -1,6 +1,7 @@
 // A program for `clgauge capture`, with one kernel for each way of passing memory or making a program. It
 // prints what they computed. Its argument is the number of times to launch the first one, or `misleading` for
 // other kernels, whose text could be misread.
+#define CL_HPP_CL_1_2_DEFAULT_BUILD
 #define CL_HPP_ENABLE_EXCEPTIONS
 #define CL_HPP_TARGET_OPENCL_VERSION 300
 #include <CL/opencl.hpp>

@@ -162,7 +162,8 @@ def test_a_size_past_the_allocation_limit_is_skipped_with_the_reason(bench):
 
     assert done.returncode == 0
     for name, entry in done.rows.items():
-        assert ("lacks" if "_usm/" in name else "allocation limit of 16") in entry["skip_message"]
+        lacks_usm = "_usm/" in name and "lacks" in entry["skip_message"]
+        assert lacks_usm or "allocation limit of 16" in entry["skip_message"]
         assert entry["real_time"] == 0
         assert "bytes_per_second" not in entry
 

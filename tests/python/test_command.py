@@ -97,7 +97,8 @@ def test_files_name_the_device_that_the_program_took(clgauge, tmp_path):
     two = {"POCL_DEVICES": "basic pthread", "OCL_ICD_VENDORS": pocl_library()}
     done = clgauge("run", "--rounds", 1, "--out", "out", "--command", f'python3 -c "{script}"', env=two)
     assert done.returncode == 0, done.stderr
-    assert strict_json(*(tmp_path / "out").iterdir())["context"]["opencl.device_name"].startswith("basic")
+    name = strict_json(*(tmp_path / "out").iterdir())["context"]["opencl.device_name"]
+    assert name.startswith(("basic", "cpu-minimal"))  # its name before PoCL 4, and since
 
 
 @pytest.mark.parametrize(

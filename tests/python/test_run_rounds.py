@@ -56,6 +56,7 @@ class PretendedBench:
 
 
 def recorded(bench, folder, record):
+    random.seed(0)  # for the order of the rows
     recorder = Recorder(bench, None, Store("run", folder), Mock(), {})
     with (
         patch.object(watching, "measure", PretendedBench.measure),

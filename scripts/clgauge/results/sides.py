@@ -1,6 +1,5 @@
 """Which results may be held against each other."""
 
-import filecmp
 from collections.abc import Iterable, Sequence
 
 from clgauge.errors import InputError
@@ -27,10 +26,13 @@ def refuse_overlap(old: Iterable[Process], new: Iterable[Process]) -> None:
     """A file that is on both sides, itself or as a copy, would be evidence that nothing changed."""
     baseline = grouped(old, lambda process: process.date)
     for process in new:
-        if any(
-            filecmp.cmp(other.path, process.path, shallow=False) for other in baseline.get(process.date, [])
-        ):
+        if any(_are_copies(process, other) for other in baseline.get(process.date, [])):
             raise InputError(f"{process.path} is among both the old and the new results; keep them apart")
+
+
+def _are_copies(*pair: Process) -> bool:
+    first, second = ({name: row.time_ns for name, row in each.rows.items() if row.ok} for each in pair)
+    return first == second and pair[0].context == pair[1].context
 
 
 def _require_common_rows(old: set[str], new: set[str]) -> None:
