@@ -1,5 +1,15 @@
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 project(clgauge VERSION 0.1.0 LANGUAGES CXX)
+
+if(WIN32)
+  set(least_gcc 15)  # conda-forge has no later cross-compiler
+else()
+  set(least_gcc 16)
+endif()
+if(NOT CMAKE_CXX_COMPILER_ID STREQUAL GNU OR CMAKE_CXX_COMPILER_VERSION VERSION_LESS least_gcc)
+  message(FATAL_ERROR "clgauge needs GCC ${least_gcc} or later, and ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_ID} "
+                      "${CMAKE_CXX_COMPILER_VERSION}. docs/install.md says where to get it.")
+endif()
 
 option(CLGAUGE_TESTS "Build the C++ tests and the fault driver" OFF)
 option(CLGAUGE_PEERS "Build bench_peers, which adds rows for other libraries" OFF)
@@ -8,9 +18,12 @@ set(CLGAUGE_PORTABLE_LIBRARIES "" CACHE PATH "For the downloads: the folder that
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)  # There are none, and looking for them slows the build.
+set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile files in groups; each would spend most of its time on the same headers")
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 18)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
 
@@ -58,24 +71,18 @@ add_library(families OBJECT
 )
 target_link_libraries(families PUBLIC engine generated_kernels builtin_functions algorithms)
 target_precompile_headers(families REUSE_FROM engine)
+set_target_properties(families PROPERTIES UNITY_BUILD_BATCH_SIZE 0)  # Several groups would be linked in any order.
 
-# Many small files, which would each spend most of their time on the same headers.
 file(GLOB replay_sources CONFIGURE_DEPENDS benchmarks/replay/*.cpp)
 add_library(replay STATIC ${replay_sources})
 target_link_libraries(replay PUBLIC engine)
 target_precompile_headers(replay REUSE_FROM engine)
-set_target_properties(replay PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)
 
 file(GLOB program_sources CONFIGURE_DEPENDS benchmarks/frontend/*.cpp)
 add_library(program OBJECT ${program_sources})
 target_link_libraries(program PUBLIC replay)
-target_precompile_headers(program REUSE_FROM engine)
-
-# Nothing in these is timed, and optimising their libraries would double the build's time.
-set(untimed_sources ${program_sources})
-list(FILTER untimed_sources INCLUDE REGEX "/(headlines|library|options|progress|record|selection|suite|summary|table)\\.cpp$")
-set_source_files_properties(${untimed_sources} PROPERTIES SKIP_PRECOMPILE_HEADERS ON
-                            COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>")
+# Nothing in it is timed, and optimising its libraries would make the build half as long again.
+target_compile_options(program PRIVATE -Og)
 
 add_executable(bench)
 target_link_libraries(bench PRIVATE program families)

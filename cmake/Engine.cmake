@@ -40,7 +40,7 @@ else()
 endif()
 target_precompile_headers(engine PRIVATE <opencl/opencl.hpp> <fmt/format.h>
                                           <algorithm> <filesystem> <map> <sstream>)
-target_compile_options(engine PUBLIC "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-Wall;-Wextra>")
+target_compile_options(engine PUBLIC "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra>")
 
 # How to ask Google Benchmark for a single iteration without changing a row's name.
 if(benchmark_VERSION VERSION_LESS 1.8)
@@ -52,4 +52,4 @@ target_compile_definitions(engine PUBLIC CLGAUGE_VERSION="${PROJECT_VERSION}"
                                           CLGAUGE_ONE_ITERATION="${one_iteration}")
 # The canaries are the same loops in every build type.
 set_source_files_properties(benchmarks/measure/canaries.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
-                            COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O2>")
+                            COMPILE_OPTIONS -O2)

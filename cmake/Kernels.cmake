@@ -1,9 +1,9 @@
-# Sets embedded_files_source to a generated source that holds kernels/*.cl, and SPIR-V where it can be made.
+# Sets embedded_files_source to a generated source that embeds kernels/*.cl, and SPIR-V where it can be made.
 file(GLOB embedded_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/*.cl)
 
 # llvm-spirv reads only the bitcode of its own LLVM version or an older one, so look for a pair.
 if(NOT CLGAUGE_LLVM_SPIRV)
-  foreach(suffix -21 -20 -19 -18 -17 -16 -15 -14 "")
+  foreach(suffix -22 -21 -20 -19 -18 -17 -16 -15 -14 "")
     find_program(clang${suffix}_path clang${suffix} NO_CACHE)
     find_program(translator${suffix}_path llvm-spirv${suffix} NO_CACHE)
     if(clang${suffix}_path AND translator${suffix}_path)
@@ -38,10 +38,11 @@ else()
   message(STATUS "No matching clang and llvm-spirv: the spirv rows will be skipped")
 endif()
 
+set(entries "")
+foreach(path IN LISTS embedded_files)
+  cmake_path(GET path FILENAME name)
+  string(APPEND entries "      {\"${name}\", text({\n#embed \"${path}\"\n      })},\n")
+endforeach()
 set(embedded_files_source ${CMAKE_BINARY_DIR}/embedded_files.cpp)
-add_custom_command(
-  OUTPUT ${embedded_files_source}
-  COMMAND ${CMAKE_COMMAND} "-DFILES=${embedded_files}" -DOUTPUT=${embedded_files_source}
-          -P ${CMAKE_CURRENT_LIST_DIR}/Embed.cmake
-  DEPENDS ${embedded_files} ${CMAKE_CURRENT_LIST_DIR}/Embed.cmake
-  VERBATIM)
+configure_file(${CMAKE_CURRENT_LIST_DIR}/embedded_files.cpp.in ${embedded_files_source} @ONLY)
+set_source_files_properties(${embedded_files_source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON OBJECT_DEPENDS "${embedded_files}")

@@ -9,8 +9,12 @@ set(HAVE_STD_REGEX ON)  # with the next, spares it test programs that a cross-co
 set(HAVE_STEADY_CLOCK ON)
 set(GIT_VERSION 0.0.0)  # makes it take its version from its own CMakeLists.txt
 set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)  # lets these variables decide its options
-add_subdirectory(${libraries}/benchmark benchmark EXCLUDE_FROM_ALL)
-add_subdirectory(${libraries}/fmtlib fmt EXCLUDE_FROM_ALL)
+set(CMAKE_POLICY_VERSION_MINIMUM 3.10)  # Both name a version that CMake 4 has dropped.
+block()
+  set(CMAKE_UNITY_BUILD OFF)
+  add_subdirectory(${libraries}/benchmark benchmark EXCLUDE_FROM_ALL)
+  add_subdirectory(${libraries}/fmtlib fmt EXCLUDE_FROM_ALL)
+endblock()
 get_directory_property(benchmark_VERSION DIRECTORY ${libraries}/benchmark DEFINITION benchmark_VERSION)
 
 # The others are only headers.

@@ -7,19 +7,20 @@ cd "$(dirname "$0")/.."
 .venv/bin/ruff format --check
 .venv/bin/mypy
 .venv/bin/mypy --platform win32 --cache-dir .mypy_cache/windows scripts/clgauge
-find benchmarks tests -name '*.[ch]pp' -o -name '*.cu' | xargs .venv/bin/clang-format --dry-run --Werror
 
-# The code is kept clean for one version. What another finds is shown, and fails nothing.
-leniency=()
-[[ $(clang-tidy --version) == *"version 14."* ]] || leniency=('--warnings-as-errors=-*')
+# Each version lays code out differently, and older ones cannot read GCC 16's headers.
+[ -n "${CI-}" ] || command -v clang-format-22 clang-tidy-22 >/dev/null || exit 0
+find benchmarks tests -name '*.[ch]pp' -o -name '*.cu' | xargs clang-format-22 --dry-run --Werror
+gcc_folder=$(dirname "$("${CXX:-c++}" -print-libgcc-file-name)")
 
 # clang-tidy spends its time in the libraries' headers, so it gets the sources in a few large units.
 tidy() {
   local unit=build/tidy_$1.cpp
   shift
   printf '#include "%s"  // NOLINT(bugprone-suspicious-include)\n' "$@" >"$unit"
-  clang-tidy --quiet "${leniency[@]}" "$unit" -- -std=c++20 -Wall -Wextra -I. -Ibenchmarks -DCLGAUGE_VERSION='""' \
-    -DCLGAUGE_ONE_ITERATION='""' -DCL_TARGET_OPENCL_VERSION=300 -DCL_USE_DEPRECATED_OPENCL_1_2_APIS
+  clang-tidy-22 --quiet "$unit" -- -std=c++23 "--gcc-install-dir=$gcc_folder" -I. -Ibenchmarks \
+    -Wall -Wextra -Wno-missing-designated-field-initializers \
+    -DCLGAUGE_VERSION='""' -DCLGAUGE_ONE_ITERATION='""' -DCL_TARGET_OPENCL_VERSION=300 -DCL_USE_DEPRECATED_OPENCL_1_2_APIS
 }
 {
   tidy engine benchmarks/{support,platform,platform/linux,opencl,measure,replay}/*.cpp

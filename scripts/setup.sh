@@ -27,9 +27,29 @@ install_packages() {
   as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}" >&2
 }
 
+# For programs that only some tests need, and that some releases of the system lack.
+install_offered() {
+  local package
+  for package; do
+    if apt-cache show "$package" >/dev/null 2>&1; then
+      install_packages "$package"
+    else
+      say "this system has no package $package, so the checks that need it run only if you have installed it"
+    fi
+  done
+}
+
+require_toolchain() {
+  if ! command -v "${CXX:-c++}" >/dev/null || ! command -v cmake >/dev/null; then
+    say "install GCC 16 and CMake 4.4 first; docs/install.md says where to get them"
+    exit 2
+  fi
+}
+
 # Takes further packages.
 install_build_packages() {
-  local packages=(g++ cmake ninja-build python3-venv ocl-icd-opencl-dev opencl-clhpp-headers libbenchmark-dev
+  require_toolchain
+  local packages=(ninja-build python3-venv ocl-icd-opencl-dev opencl-clhpp-headers libbenchmark-dev
     libboost-dev libcli11-dev libfmt-dev libxxhash-dev nlohmann-json3-dev "$@")
   if [ -z "${OCL_ICD_VENDORS-}${OCL_ICD_FILENAMES-}" ] && ! compgen -G '/etc/OpenCL/vendors/*.icd' >/dev/null; then
     packages+=(pocl-opencl-icd)

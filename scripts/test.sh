@@ -6,12 +6,8 @@ set -euo pipefail
 source "$(dirname "$0")/setup.sh"
 cd "$root"
 
-install_build_packages pocl-opencl-icd libgtest-dev clang-tidy git locales ffmpeg
-if apt-cache show oclgrind >/dev/null 2>&1; then
-  install_packages oclgrind
-else
-  say "this system has no package of Oclgrind, so the tests for races run only if you have installed it"
-fi
+install_build_packages pocl-opencl-icd libgtest-dev git locales ffmpeg
+install_offered oclgrind clang-format-22 clang-tidy-22
 if grep -qs '^ID.*ubuntu' /etc/os-release; then
   say "Ubuntu has Chromium only as a snap, so the report's tests run only if you have installed chromedriver"
 else

@@ -21,7 +21,7 @@ cl_uint sorted_digest(cl_uint state) {
     state = state * 1664525 + 1013904223;
     value = (state ^ state >> 15) >> 1;
   }
-  std::sort(values.begin(), values.end());
+  std::ranges::sort(values);
   cl_uint digest = 0;
   for (const cl_uint value : values) digest = digest * 31 + value;
   return digest >> 1;

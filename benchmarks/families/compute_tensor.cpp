@@ -13,8 +13,7 @@ namespace {
 cl::Program rebuilt_for_sm_90a(const cl::Context& context, const cl::Program& program) {
   const Binary binary = binary_of(program);
   std::string ptx(binary.begin(), binary.end());
-  if (ptx.find(".target sm_90") == std::string::npos)
-    throw Unsupported("the driver's binaries are not PTX for sm_90");
+  if (!ptx.contains(".target sm_90")) throw Unsupported("the driver's binaries are not PTX for sm_90");
   boost::replace_first(ptx, ".target sm_90", ".target sm_90a");
   boost::erase_all(ptx, "//sm_90a ");
   return build_binary(context, {ptx.begin(), ptx.end()});

@@ -48,8 +48,7 @@ class Problem : public Workload {
   template <typename Real>
   void check_sum(double roundings) {
     const double tolerance = (roundings + 8) * std::numeric_limits<Real>::epsilon();
-    expect(
-        std::span(&sum_, 1), [&](std::uint64_t) { return reference_sum(0, n(), n()); }, tolerance);
+    expect(std::span(&sum_, 1), [&](std::uint64_t) { return reference_sum(0, n(), n()); }, tolerance);
     report("error", std::abs(sum_ * step() - std::numbers::pi));
   }
 

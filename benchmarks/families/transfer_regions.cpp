@@ -124,9 +124,9 @@ class Images : public Journey {
         clEnqueueUnmapMemObject(queue()(), image(), mapped, 0, nullptr, nullptr);
         drain(queue());
       });
+      const std::size_t row_words = pitch / sizeof(cl_uint);
       for (std::size_t y = 0; y < region_[1]; ++y)
-        expect_range<cl_uint>({words.get() + y * pitch / sizeof(cl_uint), region_[0]}, y * region_[0],
-                              word_at);
+        expect_range<cl_uint>({words.get() + y * row_words, region_[0]}, y * region_[0], word_at);
     };
     return {call, std::move(enqueue), poison, check};
   }

@@ -44,7 +44,7 @@ std::string csv_document(const Json& entries) {
                                       "error_occurred", "error_message"};
   for (const Json& entry : entries) {
     for (const auto& field : entry.items()) {
-      const bool is_new = std::count(columns.begin(), columns.end(), field.key()) == 0;
+      const bool is_new = !std::ranges::contains(columns, field.key());
       if (is_new && field.value().is_primitive()) columns.push_back(field.key());
     }
   }

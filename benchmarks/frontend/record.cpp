@@ -118,7 +118,7 @@ Json driver_keys(const DeviceInfo& device) {
 
 void hide_home(Json& json) {
   if (json.is_string()) json = without_home(json);
-  if (json.is_structured()) std::for_each(json.begin(), json.end(), hide_home);
+  if (json.is_structured()) std::ranges::for_each(json, hide_home);
 }
 
 Json machine_keys() {

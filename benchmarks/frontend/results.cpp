@@ -40,7 +40,7 @@ Results::Results(const Options& options, Json context)
 void Results::add(const std::vector<Entry>& row, const std::map<std::string, Peak>& peaks) {
   peaks_ = peaks;
   console_.set_peaks(peaks);
-  entries_.insert(entries_.end(), row.begin(), row.end());
+  entries_.append_range(row);
   for (const auto& [resource, peak] : peaks) {
     context_["clgauge.peak." + resource] = peak.rate;
     for (Entry& entry : entries_) {

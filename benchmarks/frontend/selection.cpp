@@ -40,8 +40,7 @@ void drop_unasked_known_faults(std::vector<Row>& rows, const Options& options) {
   constexpr std::string_view family = "known_fault";
   const auto is_of_family = [&](const Row& row) { return row.family->name() == family; };
   const bool are_asked_for = options.sweep.full || !options.rows_file.empty() ||
-                             options.filter.find(family) != std::string::npos ||
-                             std::ranges::all_of(rows, is_of_family);
+                             options.filter.contains(family) || std::ranges::all_of(rows, is_of_family);
   if (!are_asked_for) std::erase_if(rows, is_of_family);
 }
 

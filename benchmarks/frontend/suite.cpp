@@ -76,7 +76,7 @@ class RowFixture : public benchmark::Fixture {
       if (!outcomes_.empty() && !outcomes_.back().is_measured()) continue;
       const Outcome& outcome = outcomes_.emplace_back(bench_.measure(row_));
       bench_.countdown.advance();
-      state.counters.insert(outcome.measurement.figures.begin(), outcome.measurement.figures.end());
+      state.counters.insert_range(outcome.measurement.figures);
       if (Peaks::rate(row_, outcome) != 0) bench_.measure_peak_of(row_.variant->limit);
     }
   }
@@ -96,7 +96,7 @@ class RowReporter : public benchmark::BenchmarkReporter {
 
   // Called with a row's repetitions, and again with their aggregates if there are several.
   void ReportRuns(const std::vector<Report>& runs) override {
-    runs_.insert(runs_.end(), runs.begin(), runs.end());
+    runs_.append_range(runs);
     const bool aggregates_follow = runs.back().run_type == Report::RT_Iteration && runs.size() > 1;
     if (!aggregates_follow) report_(std::exchange(runs_, {}));
   }

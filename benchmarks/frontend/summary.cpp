@@ -74,7 +74,7 @@ Lines in_columns(const std::vector<Lines>& sections, std::size_t width) {
   std::size_t on_right = 0;
   for (const Lines& section : sections) {
     if (on_right == 0 && (width < 2 * column_width || 2 * lines.size() + section.size() <= total)) {
-      lines.insert(lines.end(), section.begin(), section.end());
+      lines.append_range(section);
       continue;
     }
     lines.resize(std::max(lines.size(), on_right + section.size()));

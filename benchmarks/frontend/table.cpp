@@ -93,7 +93,7 @@ std::string Table::problem(const std::string& name, bool failed, const std::stri
 
 std::string Table::notes(const Json& entry) {
   std::vector<std::string> words = qualifiers(entry);
-  qualifiers_.insert(words.begin(), words.end());
+  qualifiers_.insert_range(words);
   timer_fault_ = entry.value("timer_fault", timer_fault_);
   if (entry.contains("share_of_peak")) {
     words.insert(words.begin(), fmt::format("{:.0f}%", 100 * entry["share_of_peak"].get<double>()));

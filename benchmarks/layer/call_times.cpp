@@ -36,8 +36,8 @@ Result timed(Arguments... arguments) {
 
 void time_calls(Table& table) {
   untimed = table;
-#define CLGAUGE_TIME(call)          \
-  call_name<& Table::call> = #call; \
+#define CLGAUGE_TIME(call)         \
+  call_name<&Table::call> = #call; \
   table.call = timed<&Table::call>;
   CLGAUGE_EACH_CALL(CLGAUGE_TIME)
 #undef CLGAUGE_TIME

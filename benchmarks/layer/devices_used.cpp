@@ -38,7 +38,7 @@ void note_device(cl_device_id device) {
   auto* const platform =
       intercept::query_value<cl_platform_id>(real.clGetDeviceInfo, device, CL_DEVICE_PLATFORM);
   for (const auto& [library, platforms] : platforms_by_library) {
-    if (std::ranges::find(platforms, platform) == platforms.end()) continue;
+    if (!std::ranges::contains(platforms, platform)) continue;
     const auto devices = devices_on(platforms);
     const auto found = std::ranges::find(devices, whole_device(device));
     if (found != devices.end())

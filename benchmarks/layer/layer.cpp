@@ -44,7 +44,7 @@ std::vector<Driver> open_drivers() {
   for (const std::string& library : real_libraries()) {
     try {
       const Driver driver = start_driver(library);
-      if (std::ranges::find(drivers, driver) == drivers.end()) drivers.push_back(driver);
+      if (!std::ranges::contains(drivers, driver)) drivers.push_back(driver);
     } catch (const std::runtime_error& error) {
       layer::tally("failure", "driver " + library + " failed to load: " + error.what()).add(0);
     }

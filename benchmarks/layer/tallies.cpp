@@ -18,7 +18,7 @@ class TallyFile {
  public:
   explicit TallyFile(const std::string& folder) : names_(folder + "/names") {
     const int file = open((folder + "/tallies").c_str(), O_RDWR | O_CLOEXEC);
-    struct stat status {};
+    struct stat status{};
     fstat(file, &status);
     const auto bytes = static_cast<size_t>(status.st_size);
     void* const mapped = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);

@@ -98,8 +98,8 @@ bool Engine::may_fit_in_cache() const {
 void Engine::add_rates_and_remarks(Measurement& measurement) const {
   auto& [figures, remarks, turns] = measurement;
   const Measurement& findings = trials_->workload().findings();
-  figures.insert(findings.figures.begin(), findings.figures.end());
-  remarks.insert(findings.remarks.begin(), findings.remarks.end());
+  figures.insert_range(findings.figures);
+  remarks.insert_range(findings.remarks);
 
   const Work& work = trials_->workload().work();
   const double per_second = 1e9 / figures.at(metric::median);

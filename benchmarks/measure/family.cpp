@@ -116,12 +116,11 @@ std::uint64_t Family::fitting(std::uint64_t size) const {
 Registration::Registration(const char* family, int revision, std::initializer_list<const char*> kernel_files,
                            void (*add_rows)(Family&)) {
   auto& entries = registry();
-  const auto found =
-      std::find_if(entries.begin(), entries.end(), [&](const Registered& e) { return e.family == family; });
+  const auto found = std::ranges::find_if(entries, [&](const Registered& e) { return e.family == family; });
   Registered& entry = found != entries.end() ? *found : entries.emplace_back();
   entry.family = family;
   entry.revision += revision;
-  entry.kernel_files.insert(entry.kernel_files.end(), kernel_files.begin(), kernel_files.end());
+  entry.kernel_files.append_range(kernel_files);
   entry.add_rows.push_back(add_rows);
 }
 

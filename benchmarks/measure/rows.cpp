@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <ranges>
 #include <regex>
 #include <set>
 
@@ -16,7 +17,7 @@ bool is_set_by_user(const Axis& axis, const Sweep& sweep) { return axis.name == 
 std::set<std::uint64_t> values_of(const Axis& axis, const Sweep& sweep) {
   if (is_set_by_user(axis, sweep)) return {sweep.sizes.begin(), sweep.sizes.end()};
   std::set<std::uint64_t> values(axis.defaults.begin(), axis.defaults.end());
-  if (sweep.full) values.insert(axis.full.begin(), axis.full.end());
+  if (sweep.full) values.insert_range(axis.full);
   return values;
 }
 
@@ -78,10 +79,8 @@ std::string catalogue(const std::deque<Family>& families) {
     page += fmt::format("\n## {}\n\n| Variant | Clocks | Axes | What it measures |\n|---|---|---|---|\n",
                         family.name());
     for (const Variant& variant : family.variants()) {
-      std::vector<std::string> clocks;
-      std::vector<std::string> axes;
-      for (const Clock clock : variant.clocks) clocks.emplace_back(name_of(clock));
-      for (const Axis& axis : variant.axes) axes.push_back(axis.name);
+      const auto clocks = variant.clocks | std::views::transform([](Clock clock) { return name_of(clock); });
+      const auto axes = variant.axes | std::views::transform(&Axis::name);
       page += fmt::format("| `{}` | {} | {} | {} |\n", variant.name, fmt::join(clocks, ", "),
                           fmt::join(axes, ", "), variant.description);
     }

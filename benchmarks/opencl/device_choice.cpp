@@ -17,7 +17,7 @@ namespace {
 template <typename Predicate>
 std::vector<DeviceInfo> matching(const Inventory& inventory, Predicate matches) {
   std::vector<DeviceInfo> found;
-  std::copy_if(inventory.devices.begin(), inventory.devices.end(), std::back_inserter(found), matches);
+  std::ranges::copy_if(inventory.devices, std::back_inserter(found), matches);
   return found;
 }
 
@@ -32,7 +32,7 @@ std::vector<DeviceInfo> with_id(const Inventory& inventory, const std::string& i
 bool has_makers_driver(const DeviceInfo& device) {
   constexpr std::array third_parties = {"rusticl", "Clover", "clvk", "OpenCLOn12",
                                         "Portable Computing Language"};
-  return std::ranges::find(third_parties, device.platform_name) == third_parties.end();
+  return !std::ranges::contains(third_parties, device.platform_name);
 }
 
 // A discrete device before an integrated one, then a GPU's own maker's driver, then the larger; of equals,
@@ -91,14 +91,14 @@ std::string listing(const Inventory& inventory) {
     lines.push_back(fmt::format("{}: {} ({})\n   {} {}, id {}", lines.size(), device.name, device.type,
                                 device.platform_name, device.driver_version, device.id));
   }
-  lines.insert(lines.end(), inventory.failed_drivers.begin(), inventory.failed_drivers.end());
+  lines.append_range(inventory.failed_drivers);
   return lines.empty() ? "no OpenCL driver is registered" : fmt::to_string(fmt::join(lines, "\n"));
 }
 
 DeviceInfo choose_device(const Inventory& inventory, const std::string& wanted) {
   // Two drivers of one device give it the same id, and then only its index tells them apart.
   Inventory marked = inventory;
-  for (std::size_t index = 0; DeviceInfo & device : marked.devices) {
+  for (std::size_t index = 0; DeviceInfo& device : marked.devices) {
     device.selector = with_id(inventory, device.id).size() == 1 ? device.id : std::to_string(index);
     ++index;
   }

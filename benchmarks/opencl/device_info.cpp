@@ -40,7 +40,7 @@ bool takes_spirv(const DeviceInfo& info) {
 }  // namespace
 
 bool DeviceInfo::has(std::string_view extension) const {
-  return (" " + extensions + " ").find(fmt::format(" {} ", extension)) != std::string::npos;
+  return (" " + extensions + " ").contains(fmt::format(" {} ", extension));
 }
 
 void DeviceInfo::require(std::string_view extension) const {

@@ -35,8 +35,7 @@ void probe(const std::string& library) {
     throw Failure("it offers no platform; {}", hint_for_driver(library));
   }
   const auto& loaded = platforms().all;
-  const auto platform =
-      std::find_if(loaded.begin(), loaded.end(), [&](const auto& p) { return p() == first; });
+  const auto platform = std::ranges::find_if(loaded, [&](const auto& p) { return p() == first; });
   if (platform == loaded.end()) throw Failure("the ICD loader passed it over");
   if (devices_of(*platform).empty()) throw Failure("it finds no device; {}", hint_for_driver(library));
 }
@@ -78,7 +77,7 @@ std::vector<std::string> failed_drivers() {
 fs::path driver_library(const DeviceInfo& device) {
   // Under cl_khr_icd, every object starts with its driver's table of functions; entry 1 is clGetPlatformInfo.
   const cl::Platform platform(device.handle.getInfo<CL_DEVICE_PLATFORM>());
-  if (platform.getInfo<CL_PLATFORM_EXTENSIONS>().find("cl_khr_icd") == std::string::npos) {
+  if (!platform.getInfo<CL_PLATFORM_EXTENSIONS>().contains("cl_khr_icd")) {
     return os::library_holding(os::loaded_symbol("clGetPlatformInfo"));
   }
   return os::library_holding((*reinterpret_cast<void* const* const*>(platform()))[1]);

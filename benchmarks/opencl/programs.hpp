@@ -11,7 +11,7 @@
 namespace clgauge {
 
 // By file name: kernels/*.cl, and the SPIR-V made from them. Defined in a generated source.
-const std::map<std::string_view, std::string_view>& embedded_files();
+const std::map<std::string_view, std::string>& embedded_files();
 
 // A file of kernels/, after the prelude that all of them share.
 std::string kernel_source(std::string_view file);

@@ -24,11 +24,11 @@ enable_language(CUDA)
 find_package(CUDAToolkit REQUIRED)
 
 add_library(peer_algorithms STATIC algorithms.cu scan_and_sort.cu)
-set_target_properties(peer_algorithms PROPERTIES CUDA_STANDARD 17)
+set_target_properties(peer_algorithms PROPERTIES CUDA_STANDARD 20)
 
 # For every card that has these instructions, and for the one target that has wgmma.
 add_library(peer_peaks STATIC peak_kernels.cu)
-set_target_properties(peer_peaks PROPERTIES CUDA_STANDARD 17 CUDA_ARCHITECTURES OFF)
+set_target_properties(peer_peaks PROPERTIES CUDA_STANDARD 20 CUDA_ARCHITECTURES OFF)
 target_compile_options(peer_peaks PRIVATE -gencode=arch=compute_80,code=compute_80 -gencode=arch=compute_90a,code=sm_90a)
 
 target_sources(bench_peers PRIVATE cuda_rows.cpp cuda_algorithm_rows.cpp peak_rows.cpp)

@@ -13,9 +13,8 @@ namespace {
 
 bool is_source(const std::string& text) {
   // NVIDIA's binaries are PTX, which is text.
-  const bool is_ptx =
-      text.find("\n.version ") != std::string::npos && text.find("\n.target ") != std::string::npos;
-  return !is_ptx && text.find('\0') == std::string::npos;
+  const bool is_ptx = text.contains("\n.version ") && text.contains("\n.target ");
+  return !is_ptx && !text.contains('\0');
 }
 
 }  // namespace
@@ -34,7 +33,7 @@ Code::Code(const std::filesystem::path& file, const std::string& build_options)
     const Source source = read_source(file, options);
     bytes_ = source.text;
     content_hash_ = source.content.hex();
-    files_.insert(files_.end(), source.files.begin(), source.files.end());
+    files_.append_range(source.files);
   } else if (file.extension() == ".cl") {
     throw UsageError("{} is named as OpenCL C but is no such text: save it as UTF-8", file.string());
   }
@@ -45,7 +44,7 @@ void Code::link(const Code& other) {
   if (kind_ != Kind::source || other.kind_ != Kind::source) throw UsageError("--link joins OpenCL C only");
   linked_.push_back(other);
   content_hash_ += other.identity();
-  files_.insert(files_.end(), other.files_.begin(), other.files_.end());
+  files_.append_range(other.files_);
 }
 
 cl::Program Code::compile(const cl::Context& context) const {
@@ -103,7 +102,7 @@ std::vector<std::string> Code::apparent_kernels() const {
 }
 
 bool Code::may_print() const {
-  return bytes_.find("printf") != std::string::npos || std::ranges::any_of(linked_, &Code::may_print);
+  return bytes_.contains("printf") || std::ranges::any_of(linked_, &Code::may_print);
 }
 
 Code Code::unseen() const {

@@ -86,8 +86,8 @@ std::vector<NumberType> readings(const Output& output, const Leeway& leeway) {
   const Likeness lower_halves = likeness(output, float_type, 8);
   const bool may_be_floats = likeness(output, float_type, 4) == Likeness::alike;
   const bool may_be_doubles = likeness(output, double_type, 8) == Likeness::alike;
-  if (may_be_floats && !(may_be_doubles && lower_halves == Likeness::unlike)) types.push_back(float_type);
-  if (may_be_doubles && !(may_be_floats && lower_halves == Likeness::alike)) types.push_back(double_type);
+  if (may_be_floats && (!may_be_doubles || lower_halves != Likeness::unlike)) types.push_back(float_type);
+  if (may_be_doubles && (!may_be_floats || lower_halves != Likeness::alike)) types.push_back(double_type);
   if (!types.empty() && differs_only_in_exponents(output)) return types;  // one more there is no rounding
   types.push_back(output.type);
   if (output.type.size > 1) return types;

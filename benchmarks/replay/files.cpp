@@ -56,7 +56,7 @@ std::string as_text(std::string bytes) {
 }
 
 fs::path path_from(const fs::path& folder, std::string name) {
-  if (!fs::exists(folder / name)) std::replace(name.begin(), name.end(), '\\', '/');
+  if (!fs::exists(folder / name)) std::ranges::replace(name, '\\', '/');
   return folder / name;
 }
 

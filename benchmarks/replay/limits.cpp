@@ -25,9 +25,8 @@ void check_local_size(const Plan& plan, const cl::Kernel& kernel, const DeviceIn
   const Range limits = device.handle.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>();
   const std::string& options = plan.code->options();
   const bool may_be_uneven =
-      device.takes_uneven_groups &&
-      (plan.code->kind() != Code::Kind::source || options.find("-cl-std=CL2") != std::string::npos ||
-       options.find("-cl-std=CL3") != std::string::npos);
+      device.takes_uneven_groups && (plan.code->kind() != Code::Kind::source ||
+                                     options.contains("-cl-std=CL2") || options.contains("-cl-std=CL3"));
   for (std::size_t i = 0; i < plan.local.size(); ++i) {
     if (plan.local.size() != plan.global.size() || (plan.global[i] % plan.local[i] != 0 && !may_be_uneven)) {
       throw UsageError("the local size {} does not divide the global size {}", shown(plan.local),

@@ -74,7 +74,7 @@ class Replacer {
         continue;
       }
       for (Piece& piece : *replacement) {
-        piece.made_by.insert(name.made_by.begin(), name.made_by.end());
+        piece.made_by.insert_range(name.made_by);
         piece.made_by.insert(name.text);
       }
       if (!replacement->empty()) replacement->front().follows_space = name.follows_space;
@@ -120,7 +120,7 @@ class Replacer {
         if (!added.empty()) added.front().follows_space = piece.follows_space;
       }
       if (is_pasted && !output.empty() && !added.empty()) output.back().text += take_first(added).text;
-      output.insert(output.end(), added.begin(), added.end());
+      output.append_range(added);
       if (output.size() > max_pieces || (!output.empty() && output.back().text.size() > max_pieces)) {
         throw UsageError("its macros do not end");
       }
@@ -140,7 +140,7 @@ class Replacer {
 std::pair<std::string, std::size_t> Macros::define(std::string_view definition) {
   const std::string name(definition.substr(0, definition.find_first_of(" \t(")));
   std::vector<std::string>& known = definitions_[name];
-  const auto number = std::find(known.begin(), known.end(), definition) - known.begin();
+  const auto number = std::ranges::find(known, definition) - known.begin();
   if (number == std::ssize(known)) known.emplace_back(definition);
   return {name, number};
 }

@@ -51,8 +51,7 @@ std::optional<Bits> parse_magnitude(std::string_view text) {
 }  // namespace
 
 std::optional<NumberType> NumberType::named(std::string_view name) {
-  const auto* found =
-      std::find_if(types.begin(), types.end(), [&](const auto& type) { return type.name == name; });
+  const auto* found = std::ranges::find_if(types, [&](const auto& type) { return type.name == name; });
   return found == types.end() ? std::nullopt : std::optional(*found);
 }
 

@@ -24,7 +24,7 @@ std::vector<Parameter> parameters_from_driver(const cl::Kernel& kernel) {
       if (type == "sampler_t") parameters[i].passing = Passing::sampler;
       const bool has_access =
           kernel.getArgInfo<CL_KERNEL_ARG_ACCESS_QUALIFIER>(i) != CL_KERNEL_ARG_ACCESS_NONE;
-      if (has_access && type.find("image") != std::string::npos) parameters[i].passing = Passing::image;
+      if (has_access && type.contains("image")) parameters[i].passing = Passing::image;
     }
   } catch (const cl::Error& error) {
     if (error.err() != CL_KERNEL_ARG_INFO_NOT_AVAILABLE) throw;

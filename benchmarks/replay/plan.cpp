@@ -76,7 +76,7 @@ std::string choose_kernel(const cl::Program& program, const Settings& settings) 
   std::string wanted = settings.one("kernel_name");
   if (names.empty()) throw UsageError("the driver finds no kernel in {}", settings.one("kernel"));
   if (wanted.empty() && names.size() == 1) return listed;
-  if (std::find(names.begin(), names.end(), wanted) != names.end()) return wanted;
+  if (std::ranges::contains(names, wanted)) return wanted;
   throw UsageError("choose a kernel of {} with --kernel_name: {}", settings.one("kernel"),
                    fmt::join(names, ", "));
 }
@@ -89,12 +89,12 @@ std::string likely_name(const Code& code, const Settings& settings) {
   if (!settings.one("kernel_name").empty()) return settings.one("kernel_name");
   if (const auto names = code.apparent_kernels(); names.size() == 1) return names.front();
   std::string stem = code.files().front().stem().string();
-  std::replace_if(stem.begin(), stem.end(), std::not_fn(is_plain), '_');
+  std::ranges::replace_if(stem, std::not_fn(is_plain), '_');
   return stem;
 }
 
 void check_label(const std::string& label) {
-  if (!std::all_of(label.begin(), label.end(), is_plain)) {
+  if (!std::ranges::all_of(label, is_plain)) {
     throw UsageError("'{}' cannot name rows: give --kernel_label with letters, digits, _ and - only", label);
   }
 }
@@ -159,7 +159,7 @@ void Plan::trust(const Settings& settings) {
 
 bool Plan::has_telling_output() const {
   // A captured kernel that left its memory as it was would pass without having run.
-  return std::any_of(arguments.begin(), arguments.end(), [&](const Argument& argument) {
+  return std::ranges::any_of(arguments, [&](const Argument& argument) {
     return argument.expected && (captured_on.empty() || !argument.initial || argument.is_updated());
   });
 }

@@ -56,7 +56,7 @@ Json parse_object(const std::string& text) {
   std::set<std::string> keys;
   const auto check_key = [&](int depth, Json::parse_event_t event, const Json& key) {
     if (event != Json::parse_event_t::key || depth != 1) return true;
-    if (std::ranges::count(workload_keys, key.get<std::string>()) == 0) {
+    if (!std::ranges::contains(workload_keys, key.get<std::string>())) {
       throw UsageError("{:.80} is no key of a workload file; these are: {}", key.dump(),
                        fmt::join(workload_keys, ", "));
     }
@@ -79,7 +79,7 @@ std::vector<std::string> texts_of(const std::string& key, const Json& value) {
   if (!value.is_array()) return {text_of(value)};
   std::vector<std::string> texts;
   for (const Json& item : value) texts.push_back(text_of(item));
-  if (std::ranges::count(list_keys, key) != 0) return texts;
+  if (std::ranges::contains(list_keys, key)) return texts;
   return {fmt::to_string(fmt::join(texts, key == "global" || key == "local" || key == "offset" ? "x" : " "))};
 }
 

@@ -16,7 +16,7 @@ namespace fs = std::filesystem;
 namespace {
 
 bool has(const std::vector<fs::path>& files, const fs::path& file) {
-  return std::find(files.begin(), files.end(), file) != files.end();
+  return std::ranges::contains(files, file);
 }
 
 bool names_file(std::string_view header) {
@@ -32,7 +32,7 @@ class Expander {
   Expander(const fs::path& file, const BuildOptions& options, const Texts& texts,
            std::set<std::string> marked)
       : folders_{file.parent_path()}, marked_(std::move(marked)) {
-    folders_.insert(folders_.end(), options.include_folders.begin(), options.include_folders.end());
+    folders_.append_range(options.include_folders);
     for (const auto& [name, text] : texts) texts_[fs::weakly_canonical(file.parent_path() / name)] = text;
     for (const auto& definition : options.definitions) mark(macros_.define(definition));
     expand(file);
@@ -145,14 +145,13 @@ class Expander {
   std::size_t number_of(const fs::path& identity) {
     auto& files = source_.files;
     if (!has(files, identity)) files.push_back(identity);
-    return static_cast<std::size_t>(std::find(files.begin(), files.end(), identity) - files.begin());
+    return static_cast<std::size_t>(std::ranges::find(files, identity) - files.begin());
   }
 
   // Keeps the compiler's log true to the files.
   void mark_line(std::size_t number, const fs::path& file) {
     std::string name = file.filename().string();
-    std::replace_if(
-        name.begin(), name.end(), [](unsigned char c) { return c < ' ' || c == '"' || c == '\\'; }, '_');
+    std::ranges::replace_if(name, [](unsigned char c) { return c < ' ' || c == '"' || c == '\\'; }, '_');
     emit(fmt::format("#line {} \"{}\"", number, name));
   }
 

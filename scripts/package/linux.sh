@@ -7,7 +7,7 @@ source "$(dirname "$0")/libraries.sh"
 work=$root/build-linux
 tools=$work/tools
 
-install_compiler "$work/compiler" gxx_impl_linux-64=12 sysroot_linux-64=2.28
+install_compiler "$work/compiler" gxx_impl_linux-64=16 sysroot_linux-64=2.28
 gather_libraries
 if [ ! -e "$tools/bin/auditwheel" ]; then
   python3 -m venv "$tools"

@@ -8,7 +8,7 @@ build=$root/build-windows
 tools=$build/compiler/bin/x86_64-w64-mingw32
 
 # Debian 12's MinGW would garble every path that is not ASCII.
-install_compiler "$build/compiler" gxx_impl_win-64=14
+install_compiler "$build/compiler" gxx_impl_win-64=15
 install_packages mingw-w64-common # for its notices
 gather_libraries
 PATH=$build/compiler/bin:$PATH build_target bench -DCMAKE_SYSTEM_NAME=Windows "-DCMAKE_CXX_COMPILER=$tools-g++" \

@@ -21,9 +21,7 @@ std::vector<Kernel> kernels_of_each_kind(std::uint64_t seeds) {
   return kernels;
 }
 
-bool has_text(const Kernel& kernel, const char* text) {
-  return source_of(kernel).find(text) != std::string::npos;
-}
+bool has_text(const Kernel& kernel, const char* text) { return source_of(kernel).contains(text); }
 
 std::string refusal_of(const Kernel& kernel) {
   try {

@@ -61,7 +61,7 @@ TEST(Statistics, MatchTheSortedTimesInAnyOrder) {
   std::mt19937 random(1);
   for (std::size_t size = 1; size < 400; ++size) {
     std::vector<double> times = rising_from(1, size);
-    std::shuffle(times.begin(), times.end(), random);
+    std::ranges::shuffle(times, random);
     auto figures = summarize(times);
     ASSERT_EQ(figures[metric::best], 1);
     ASSERT_EQ(figures[metric::median], static_cast<double>(size + 1) / 2);

@@ -142,9 +142,7 @@ struct Settings {
   std::uint64_t group_limit = number("CLFAULT_GROUP_LIMIT", unlimited);
   std::uint64_t max_allocation = number("CLFAULT_MAX_ALLOCATION", unlimited);
 
-  [[nodiscard]] bool selects(std::string_view text) const {
-    return text.find(kernel) != std::string_view::npos;
-  }
+  [[nodiscard]] bool selects(std::string_view text) const { return text.contains(kernel); }
 
   [[nodiscard]] double share(const std::string& name = "") const {
     return shares.at(shares.contains(name) ? name : "");

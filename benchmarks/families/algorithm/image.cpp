@@ -44,9 +44,8 @@ class ImageFilter : public Algorithm {
   void verify() const override {
     device().queue().enqueueCopyImageToBuffer(out_, staged_.buffer(), {}, {width_, height_, 1}, 0);
     // OpenCL allows the write 0.6 of a level, and sets no bound on blending. Texture units round to a level.
-    ArrayOfNear(staged_).expect([&](cl_uint i) {
-      return Near{sum_at(i, across_.filtered, down_.filtered), 2};
-    });
+    ArrayOfNear(staged_).expect(
+        [&](cl_uint i) { return Near{sum_at(i, across_.filtered, down_.filtered), 2}; });
   }
 
  private:

@@ -25,7 +25,7 @@ constexpr Update exchanging = LEAVES(x), comparing = LEAVES(old == y ? x : old);
 constexpr std::pair<const char*, Update> fetching_updates[] = {
     {"add", LEAVES(old + x)},
     {"sub", LEAVES(old - x)},
-    {"and", LEAVES(old& x)},
+    {"and", LEAVES(old & x)},
     {"or", LEAVES(old | x)},
     {"xor", LEAVES(old ^ x)},
     {"min", LEAVES(type.decode(x) < type.decode(old) ? x : old)},

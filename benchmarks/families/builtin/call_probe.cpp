@@ -46,7 +46,7 @@ class CallProbe : public Probe {
                         vector_name(f.operands[0].type.name, width), vector_name("int", width), f.result.name,
                         slot);
     const std::string call = f.call_at(width);
-    if (call.find("results") != std::string::npos) return text + fmt::format("  {};\n}}\n", call);
+    if (call.contains("results")) return text + fmt::format("  {};\n}}\n", call);
     return text + fmt::format("  vstore{}(({})({}), item, results);\n}}\n", width,
                               vector_name(f.result.name, width), call);
   }

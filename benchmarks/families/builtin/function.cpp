@@ -42,12 +42,12 @@ bool Function::is_among(const std::vector<std::string_view>& beginnings) const {
 }
 
 bool Function::takes_scalar(std::size_t operand) const {
-  return call.find(operand_names[operand] + std::string(".s0")) != std::string::npos;
+  return call.contains(operand_names[operand] + std::string(".s0"));
 }
 
 bool Function::has_width(unsigned width) const {
-  if (width == 1 && call.find(".s0") != std::string::npos) return false;
-  return std::find(widths.begin(), widths.end(), width) != widths.end();
+  if (width == 1 && call.contains(".s0")) return false;
+  return std::ranges::contains(widths, width);
 }
 
 std::string Function::call_at(unsigned width) const {

@@ -83,8 +83,8 @@ Answer normalize(const Arguments& in) {
 
 // The fast functions need not cope with squares that overflow or underflow.
 bool has_plain_squares(Vector a) {
-  return std::all_of(a.begin(), a.end(),
-                     [](Real x) { return x == 0 || (std::abs(x) > 0x1p-60 && std::abs(x) < 0x1p60); });
+  return std::ranges::all_of(
+      a, [](Real x) { return x == 0 || (std::abs(x) > 0x1p-60 && std::abs(x) < 0x1p60); });
 }
 
 Answer fast_length_of(Vector a, Growing bound) {

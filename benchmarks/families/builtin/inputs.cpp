@@ -77,7 +77,7 @@ Reals boundaries(const Type& type) {
       sizes.insert(sizes.end(), {type.next(size, 0), size, type.next(size, INFINITY)});
     }
   }
-  std::sort(sizes.begin(), sizes.end());
+  std::ranges::sort(sizes);
   sizes.erase(std::unique(sizes.begin(), sizes.end()), sizes.end());
   return in_both_signs(type, sizes);
 }

@@ -104,14 +104,14 @@ const std::vector<KnownFault>& known_faults() {
 }
 
 bool KnownFault::affects(const Function& function) const {
-  return (types.empty() || std::ranges::count(types, function.operands[0].type.name) != 0) &&
+  return (types.empty() || std::ranges::contains(types, function.operands[0].type.name)) &&
          function.is_among(calls);
 }
 
 Functions excusing_known_faults(Functions functions, std::string_view platform_name,
                                 const KnownFault* checked) {
   for (const KnownFault& fault : known_faults()) {
-    if (&fault == checked || std::ranges::count(fault.platforms, platform_name) == 0) continue;
+    if (&fault == checked || !std::ranges::contains(fault.platforms, platform_name)) continue;
     std::erase_if(functions, [&](const Function& each) { return !fault.excuse && fault.affects(each); });
     for (Function& function : functions) {
       if (!fault.affects(function)) continue;

@@ -56,7 +56,7 @@ constexpr Ulps only_in_fp32 = Ulps(exact, unbounded, unbounded, unbounded).in_do
 constexpr MathLine arithmetic_lines[] = {
     {"x + y", correctly_rounded, IS(x + y)},
     {"x - y", correctly_rounded, IS(x - y)},
-    {"x * y", correctly_rounded, IS(x* y)},
+    {"x * y", correctly_rounded, IS(x * y)},
     {"x / y", division, IS(x / y), {}, positive},
     {"1 / x", division, IS(1 / x), positive},
     {"fma(x, y, z)", correctly_rounded, IS(fmal(x, y, z))},
@@ -153,7 +153,7 @@ constexpr MathLine common_lines[] = {
     {"min(x, y)", exact, smaller},
     {"min(x, y.s0)", exact, smaller},
     {"degrees(x)", 2, IS(x * 180 / pi)},
-    {"radians(x)", 2, IS(x* pi / 180), wide},
+    {"radians(x)", 2, IS(x * pi / 180), wide},
     {"mix(x, y, z)", only_in_fp32, IS(blend(x, y, z)), {}, {}, share},
     {"mix(x, y, z.s0)", only_in_fp32, IS(blend(x, y, z)), {}, {}, share},
     {"step(x, y)", exact, IS(y < x ? 0 : 1)},

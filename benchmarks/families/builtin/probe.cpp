@@ -38,7 +38,7 @@ void fail_on(const std::vector<Fault>& faults, std::size_t functions) {
   std::vector<std::string> calls;
   std::string details;
   for (const auto& [call, text] : faults) {
-    if (std::find(calls.begin(), calls.end(), call) == calls.end()) calls.push_back(call);
+    if (!std::ranges::contains(calls, call)) calls.push_back(call);
     if (details.size() < max_detail_bytes) details += "\n" + text;
   }
   throw Failure("{} of {} functions fail: {}{}", faults.size(), functions, fmt::join(calls, "; "), details);

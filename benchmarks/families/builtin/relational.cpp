@@ -83,13 +83,13 @@ void add_any_and_all(Functions& functions, const Type& type) {
   functions.push_back({"any(x)",
                        result,
                        {between(type, -10, 100)},
-                       IS(std::any_of(xs.begin(), xs.end(), is_negative)),
+                       IS(std::ranges::any_of(xs, is_negative)),
                        exact,
                        Scope::vector});
   functions.push_back({"all(x)",
                        result,
                        {between(type, -100, 10)},
-                       IS(std::all_of(xs.begin(), xs.end(), is_negative)),
+                       IS(std::ranges::all_of(xs, is_negative)),
                        exact,
                        Scope::vector});
 }

@@ -16,8 +16,7 @@ namespace {
 constexpr std::uint32_t places_per_group = 1 << 16;
 
 bool is_poison(std::span<const std::byte> bytes) {
-  return std::all_of(bytes.begin(), bytes.end(),
-                     [](std::byte byte) { return byte == std::byte{poison_byte}; });
+  return std::ranges::all_of(bytes, [](std::byte byte) { return byte == std::byte{poison_byte}; });
 }
 
 bool is_far_off(Real result, Real value) {
@@ -68,7 +67,7 @@ Finding Sample::examine(std::span<const std::byte> results, unsigned width) {
 
 Sample::Layout Sample::vectors_of(unsigned width) {
   Layout layout = {std::vector<std::size_t>(lanes), {}};
-  std::iota(layout.lanes.begin(), layout.lanes.end(), 0);
+  std::ranges::iota(layout.lanes, 0);
   for (std::size_t end = width; end <= lanes; end += width) layout.ends.push_back(end);
   return layout;
 }

@@ -128,7 +128,7 @@ class Speed : public KernelWorkload<std::byte> {
 
 void add_timed(Family& family, const Timed& timed, const Values& widths) {
   const int power = family.device().by_shape<int>(28, timed.cost);
-  const bool is_default = std::ranges::count(timed_by_default, timed.name) != 0;
+  const bool is_default = std::ranges::contains(timed_by_default, timed.name);
   family
       .add<Speed>(
           timed.name,

@@ -163,7 +163,7 @@ Expression Expressions::writable_part(Expression place) {
     return part(place, alternates ? (second ? "odd" : "even") : (second ? "hi" : "lo"), half);
   }
   std::vector<unsigned> lanes(count);
-  std::iota(lanes.begin(), lanes.end(), 0U);
+  std::ranges::iota(lanes, 0U);
   for (unsigned i = 1; i < count; ++i) std::swap(lanes[i], lanes[dice_.from_to(0, i)]);
   lanes.resize(dice_.from_to(1, std::min(count, 4U)));
   return swizzle(place, lanes);

@@ -33,7 +33,7 @@ Expression Kernel::field(Expression whole, std::size_t number) const {
   unsigned first = 0;
   for (std::size_t earlier = 0; earlier < number; ++earlier) first += fields[earlier].lanes;
   std::vector<unsigned> lanes(fields[number].lanes);
-  std::iota(lanes.begin(), lanes.end(), first);
+  std::ranges::iota(lanes, first);
   Expression made = part(std::move(whole), "f" + std::to_string(number), lanes);
   made.type = fields[number];
   return made;

@@ -11,4 +11,4 @@ target_include_directories(layer_capture PRIVATE ${xxhash_folder})
 target_link_libraries(layer_capture PRIVATE intercept Boost::headers fmt::fmt-header-only)
 target_compile_options(layer_capture PRIVATE -Wno-missing-field-initializers -ffunction-sections)
 set_target_properties(layer_capture PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden
-                                               UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+                                               UNITY_BUILD_MODE GROUP)

@@ -24,7 +24,7 @@ std::atomic<std::uint64_t> spent_ns = 0;
 // The variable has each name between spaces.
 bool is_wanted(const std::string& name) {
   static const char* const only = std::getenv("CLGAUGE_CAPTURE_ONLY");
-  return only == nullptr || std::string_view(only).find(" " + name + " ") != std::string_view::npos;
+  return only == nullptr || std::string_view(only).contains(" " + name + " ");
 }
 
 // Only while saving has taken less time than the program itself.

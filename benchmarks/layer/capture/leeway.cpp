@@ -15,7 +15,7 @@ bool starts_with_any(std::string_view word, Choices starts) {
 // The start alone counts too, since a macro may paste an ending to it.
 bool is_joined(std::string_view word, std::string_view start, Choices endings) {
   return word.starts_with(start) &&
-         (word == start || std::ranges::count(endings, word.substr(start.size())) != 0);
+         (word == start || std::ranges::contains(endings, word.substr(start.size())));
 }
 
 // Pixels are often weighted by such numbers, in code that names no floating type.

@@ -133,7 +133,7 @@ cl_program link(cl_context context, cl_uint count, const cl_device_id* devices, 
     for (cl_uint i = 0; i < input_count; ++i) {
       const auto input = code_of(inputs[i]);
       if (!input->refusal.empty()) throw Refusal("{}", input->refusal);
-      units.insert(units.end(), input->units.begin(), input->units.end());
+      units.append_range(input->units);
     }
     if (units.size() > 1 && !std::ranges::all_of(units, &Unit::is_source)) {
       throw Refusal("it is linked from parts that are not all source");

@@ -75,7 +75,7 @@ class Registry {
 
   enum class Last { no, yes, but_borrowed };
 
-  static Last drop(Handle handle, std::size_t Entry::*count) {
+  static Last drop(Handle handle, std::size_t Entry::* count) {
     const std::lock_guard lock(all().mutex);
     const auto found = all().entries.find(handle);
     if (found == all().entries.end()) return Last::no;

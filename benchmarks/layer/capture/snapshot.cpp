@@ -28,8 +28,7 @@ replay::SamplerSettings settings_of(cl_sampler sampler) {
 bool has_program_variables(const Kernel& kernel, cl_kernel handle, cl_device_id device) {
   // Only OpenCL C 2 has them, and some drivers count constants.
   const bool may_have = std::ranges::any_of(kernel.code->units, [](const Unit& unit) {
-    return unit.options.find("-cl-std=CL2") != std::string::npos ||
-           unit.options.find("-cl-std=CL3") != std::string::npos;
+    return unit.options.contains("-cl-std=CL2") || unit.options.contains("-cl-std=CL3");
   });
   size_t bytes = 0;
   auto* const program = query_value<cl_program>(real.clGetKernelInfo, handle, CL_KERNEL_PROGRAM);

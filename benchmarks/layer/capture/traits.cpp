@@ -45,7 +45,7 @@ bool compiled_code_may_print(const std::string& bytes) {
   for (std::size_t i = 0; i + 4 < words.size(); ++i) {
     if ((words[i] & 0xFFFF) == op_ext_inst && words[i + 4] == printf_number) return true;
   }
-  return bytes.find("printf") != std::string::npos;
+  return bytes.contains("printf");
 }
 
 }  // namespace
@@ -55,7 +55,7 @@ Traits traits_of(const Kernel& kernel) {
   Traits traits;
   traits.parameters.resize(kernel.arguments.size());
   for (const Unit& unit : kernel.code->units) {
-    const auto has_option = [&](const char* text) { return unit.options.find(text) != std::string::npos; };
+    const auto has_option = [&](const char* text) { return unit.options.contains(text); };
     if (!unit.is_source() || has_option("-cl-fast-relaxed-math") || has_option("-cl-unsafe-math")) {
       traits.leeway.allow("relaxed_math");
     }

@@ -3,7 +3,6 @@ find_path(OpenCL_INCLUDE_DIR CL/cl_icd.h REQUIRED)
 find_package(Threads REQUIRED)
 
 add_library(intercept OBJECT dispatch.cpp icd.cpp)
-target_compile_features(intercept PUBLIC cxx_std_20)
 target_compile_definitions(intercept PUBLIC CL_TARGET_OPENCL_VERSION=300 CL_USE_DEPRECATED_OPENCL_1_2_APIS)
 target_include_directories(intercept PUBLIC ../..)
 target_include_directories(intercept SYSTEM PUBLIC ${OpenCL_INCLUDE_DIR})

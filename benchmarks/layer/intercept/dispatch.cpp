@@ -84,8 +84,7 @@ cl_context create_from_type(Arguments... arguments) {
 
 constexpr auto creators_from_type = []<size_t... Index>(std::index_sequence<Index...>) {
   return std::array<decltype(Table::clCreateContextFromType), most_tables>{create_from_type<Index>...};
-}
-(std::make_index_sequence<most_tables>());
+}(std::make_index_sequence<most_tables>());
 
 cl_int get_devices(cl_platform_id platform, cl_device_type type, cl_uint room, cl_device_id* devices,
                    cl_uint* count) {

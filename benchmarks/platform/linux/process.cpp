@@ -61,7 +61,8 @@ double processor_ns() { return 1e9 * static_cast<double>(std::clock()) / CLOCKS_
 MemoryInUse memory_in_use() {
   malloc_trim(0);
   // The quicker counters of /proc/self/status can be off by megabytes.
-  return {.resident_bytes = 1024 * std::atoll(field("/proc/self/smaps_rollup", "Anonymous").c_str()),
+  return {.resident_bytes =
+              1024 * std::strtoll(field("/proc/self/smaps_rollup", "Anonymous").c_str(), nullptr, 10),
           .allocated_bytes = bytes_in_heap()};
 }
 

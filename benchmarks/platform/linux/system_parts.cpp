@@ -39,7 +39,7 @@ std::set<void*> preloaded_handles() {
 }
 
 bool takes_code(const char* folder) {
-  struct statvfs mount {};
+  struct statvfs mount{};
   return folder != nullptr && statvfs(folder, &mount) == 0 && (mount.f_flag & ST_NOEXEC) == 0 &&
          access(folder, W_OK) == 0;
 }
