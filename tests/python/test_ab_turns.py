@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from clgauge.model.gate import Gate
 from clgauge.record.laps import best_laps, paired_times
-from clgauge.record.priorities import next_rows
+from clgauge.record.priorities import Rota, next_rows
 from clgauge.record.squad import in_random_pairs
 from clgauge.record.turns import Pace, RowTurns
 
@@ -126,6 +126,19 @@ def test_rows_that_block_the_gate_come_first_and_no_other_starves():
     assert rounds["blocking 0"] == rounds["blocking 1"] == 201
     assert rounds["0"] > 15
     assert rounds["dear"] > 3
+
+
+def test_a_cheap_row_that_blocks_the_gate_gets_many_rounds_but_only_half_of_the_time():
+    costs = {"blocking": 1} | dict.fromkeys("abcdefghi", 1)
+    comparison = comparison_of([unclear(name, 0.05, exit_code=3 * (name == "blocking")) for name in costs])
+    rota, rounds, seconds = Rota(), Counter(), 0
+    while seconds < 200:
+        rows = rota.candidates(comparison, list(costs))
+        rounds.update(rows)
+        rota.count(len(rows))
+        seconds += len(rows)
+
+    assert (rounds["blocking"], rounds["a"]) == (110, 10)
 
 
 def test_a_dear_row_that_blocks_the_gate_is_not_put_off_by_cheap_ones():

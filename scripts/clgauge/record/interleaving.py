@@ -13,7 +13,7 @@ from operator import attrgetter
 from clgauge.model.comparison import Comparison
 from clgauge.record.member import Member
 from clgauge.record.orders import shuffled
-from clgauge.record.priorities import next_rows
+from clgauge.record.priorities import Rota, next_rows
 from clgauge.record.recorder import Recorder
 from clgauge.record.squad import DeviceTaken, live_squad
 from clgauge.record.turns import Pace, RowTurns
@@ -52,15 +52,17 @@ class Interleaving:
         pending = dict.fromkeys(self._rows, _FIRST_PAIRS)
         while pending:
             pending = self._record_round(pending, until=time.monotonic() + _LONGEST_ROUND_SECONDS)
+        rota = Rota()
         while True:
             began = time.monotonic()
             comparison = judge(*(side.processes for side in self._sides))
             rows = unsettled(comparison)
             self._row_seconds = self._budget / max(len(rows), 1)
-            plan = self._plan(comparison, rows, judging_seconds=time.monotonic() - began)
+            plan = self._plan(comparison, rota.candidates(comparison, rows), time.monotonic() - began)
             if not plan or self._sides[0].round >= _MOST_ROUNDS:
                 return comparison
             self._record_round(plan, until=self._deadline)
+            rota.count(time.monotonic() - began)
 
     def _plan(self, comparison: Comparison, rows: Sequence[str], judging_seconds: float) -> Plan:
         """Has fewer pairs when time runs out, and for dear rows."""

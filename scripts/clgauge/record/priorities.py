@@ -1,7 +1,7 @@
 """Which unsettled rows the next round of `ab` measures."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from clgauge.model.comparison import Comparison
 from clgauge.model.gate import Gate
@@ -12,6 +12,25 @@ _BLOCKING_SHARE = 2 / 3  # of a round, if other rows wait
 # An interval counts as no narrower and no wider than this, so that one wild process cannot take the budget.
 _NARROW, _WIDE = 0.02, 0.18
 _SUSPECT_WEIGHT = 2
+
+
+class Rota:
+    """Gives the rows that block the gate rounds of their own, for as long as the other rounds have taken.
+
+    A round adds only a few processes to a row. So a cheap row with two modes needs many short rounds.
+    """
+
+    def __init__(self) -> None:
+        self._credit = 0.0
+        self._is_own_round = False
+
+    def candidates(self, comparison: Comparison, unsettled: Sequence[str]) -> Sequence[str]:
+        blocking = [row.name for row in comparison.rows if row.exit_code == 3 and row.name in unsettled]
+        self._is_own_round = bool(blocking) and self._credit > 0
+        return blocking if self._is_own_round else unsettled
+
+    def count(self, round_seconds: float) -> None:
+        self._credit += -round_seconds if self._is_own_round else round_seconds
 
 
 def next_rows(
