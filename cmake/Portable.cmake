@@ -12,9 +12,10 @@ set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)  # lets these variables decide its options
 set(CMAKE_POLICY_VERSION_MINIMUM 3.10)  # Both name a version that CMake 4 has dropped.
 block()
   set(CMAKE_UNITY_BUILD OFF)
-  add_subdirectory(${libraries}/benchmark benchmark EXCLUDE_FROM_ALL)
-  add_subdirectory(${libraries}/fmtlib fmt EXCLUDE_FROM_ALL)
+  add_subdirectory(${libraries}/benchmark benchmark EXCLUDE_FROM_ALL SYSTEM)
+  add_subdirectory(${libraries}/fmtlib fmt EXCLUDE_FROM_ALL SYSTEM)
 endblock()
+target_compile_options(benchmark PRIVATE -include cstdint)  # Version 1.7 relies on other headers for it.
 get_directory_property(benchmark_VERSION DIRECTORY ${libraries}/benchmark DEFINITION benchmark_VERSION)
 
 # The others are only headers.
