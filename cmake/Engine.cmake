@@ -32,7 +32,7 @@ endif()
 if(WIN32)
   target_link_libraries(engine PUBLIC setupapi)
   target_link_options(engine INTERFACE LINKER:--stack,0x800000)  # as on Linux
-  foreach(function acoshl cosl nextafterl sinl tanl tgammal)  # see platform/windows/math.cpp
+  foreach(function acoshl cosl fdiml nextafterl powl sinl tanl tgammal)  # see platform/windows/math.cpp
     target_link_options(engine INTERFACE LINKER:--wrap=${function})
   endforeach()
 else()

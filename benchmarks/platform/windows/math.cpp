@@ -10,6 +10,7 @@
 extern "C" long double __real_sinl(long double);
 extern "C" long double __real_cosl(long double);
 extern "C" long double __real_nextafterl(long double, long double);
+extern "C" long double __real_powl(long double, long double);
 
 namespace {
 
@@ -38,6 +39,15 @@ extern "C" long double __wrap_tanl(long double x) { return sine(x, 0) / sine(x, 
 
 extern "C" long double __wrap_acoshl(long double x) {
   return x >= 1 ? std::log1p(x - 1 + std::sqrt((x - 1) * (x + 1))) : NAN;
+}
+
+extern "C" long double __wrap_fdiml(long double x, long double y) { return x <= y ? 0 : x - y; }
+
+// MinGW raises to a whole power by squaring, whose error grows with the exponent.
+extern "C" long double __wrap_powl(long double x, long double y) {
+  const long double rough = __real_powl(x, y);
+  if (std::abs(y) <= 1024 || !std::isfinite(y) || !std::isnormal(rough)) return rough;
+  return std::copysign(std::exp2(y * std::log2(std::abs(x))), rough);
 }
 
 extern "C" long double __wrap_nextafterl(long double from, long double to) {
