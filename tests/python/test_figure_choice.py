@@ -129,6 +129,12 @@ def test_failed_and_skipped_rows_keep_their_places_and_have_no_value(tmp_path):
     assert (bar.value, bar.text) == (None, "skipped: no SVM")
 
 
+def test_a_sweep_that_was_skipped_at_every_point_has_no_figure(tmp_path):
+    never = (skipped(f"builtin/half/wall/edges:{edges}", "no halves") for edges in (0, 1))
+    charts = charts_of(write_run(tmp_path, by_name(*count(), *never)))
+    assert {name.split("-")[0] for name in charts} == {"count"}
+
+
 def test_a_failure_in_one_process_of_many_is_a_failure(tmp_path):
     write_run(tmp_path, COUNT)
     write_file(tmp_path / "bad.json", [failed("count/tuned/wall/n:1024")])

@@ -48,7 +48,10 @@ def _measurement_charts(device: Device) -> list[Chart]:
     names = list(dict.fromkeys(name for source in device.sources for name in source.rows))
     all_series = find_series(names, most_variants=len(COLOURS))
     alone = set(names).difference(*(series.points for series in all_series))
-    return [*sweep_charts(device, all_series), *bar_charts(device, in_order(alone))]
+    # A sweep that was skipped at every point would be a pair of empty axes.
+    ran = {name for source in device.sources for name, row in source.rows.items() if row.status != "skipped"}
+    sweeps = [series for series in all_series if ran.intersection(series.points)]
+    return [*sweep_charts(device, sweeps), *bar_charts(device, in_order(alone))]
 
 
 def _device(subjects: list[Subject]) -> Device:
