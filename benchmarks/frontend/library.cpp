@@ -33,6 +33,7 @@ void configure(const Options& options, bool list_only) {
 
 std::vector<Row> filtered(const std::vector<Row>& rows, const Options& options) {
   // The library applies its filter only to what is registered, and tells the result only by printing it.
+  // NOLINTNEXTLINE(readability-redundant-string-cstr): before version 1.8 it takes no string
   for (const Row& row : rows) benchmark::RegisterBenchmark(row.name.c_str(), [](benchmark::State&) {});
   std::stringstream listed;
   std::ostringstream complaint;
@@ -60,7 +61,7 @@ void run_fixtures(const std::vector<Row>& rows,
                   const std::function<benchmark::Fixture&(const Row&)>& fixture_of,
                   benchmark::BenchmarkReporter& reporter, const Options& options) {
   for (const Row& row : rows) {
-    benchmark::RegisterBenchmark(row.name.c_str(),
+    benchmark::RegisterBenchmark(row.name.c_str(),  // NOLINT(readability-redundant-string-cstr)
                                  [&](benchmark::State& state) { fixture_of(row).Run(state); });
   }
   configure(options, /*list_only=*/false);
