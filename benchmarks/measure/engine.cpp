@@ -23,6 +23,7 @@ void Engine::open(const Row& row) {
   os::reset_allocator();
   Budget budget = budget_;
   budget.min_trials = std::max(budget.min_trials, row.variant->min_trials);
+  budget.times_every_trial = row.variant->looks_for_stalls();
   if (row.variant->has_one_trial) budget.trials = 1;
   if (row.variant->is_check_only) budget.has_warm_up = false;
   if (!row.is_host() && !device_) {
@@ -52,6 +53,7 @@ Turn Engine::take_turn() {
 void Engine::resume() {
   // Left alone, each process keeps its own placement among a CPU device's threads, and no lap cancels that.
   if (info_.type == "cpu") os::move_to_first_core();
+  if (row_->variant->looks_for_stalls()) return;
   if (may_fit_in_cache() && !row_->cold && !sampler_->has_dear_trials()) trials_->run(1);
 }
 

@@ -59,6 +59,7 @@ struct Variant {
 
   // For a row that looks for what is rare, and for one that cannot be repeated.
   Variant& at_least(std::size_t trials);
+  [[nodiscard]] bool looks_for_stalls() const { return min_trials != 0; }
   Variant& once();
 
   // For a row that is there for its answer. Its one trial's time is never judged.

@@ -76,7 +76,7 @@ Turn Sampler::take_turn() {
   if (has_dear_trials() && (may_be_last || can_afford_check())) {
     time_checked_trial();
   } else {
-    if (can_afford_check()) check_untimed();
+    if (can_afford_check() && !budget_.times_every_trial) check_untimed();
     processor_ns_ += run_between_canaries(turn_seconds, times_);
   }
   // One stall must not use up the budget of thousands of short trials.
@@ -117,7 +117,8 @@ double Sampler::run_between_canaries(double seconds, std::vector<double>& times)
   if (trial_seconds_ > tick_seconds) ticker.emplace(tick_seconds, [&] { canaries.read(); });
 
   const Stopwatch turn;
-  while (has_short_trials() && turn.seconds() < lead_in_share * seconds) trials_.run(batch_);
+  const bool has_lead_in = has_short_trials() && !budget_.times_every_trial;
+  while (has_lead_in && turn.seconds() < lead_in_share * seconds) trials_.run(batch_);
 
   const std::size_t earlier = times.size();
   const double processor_start_ns = os::processor_ns();

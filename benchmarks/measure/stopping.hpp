@@ -15,6 +15,9 @@ struct Budget {
   std::size_t min_trials = 2;  // otherwise at least this many, or two on a very slow driver
   double min_warm_up_seconds = 0;
   bool has_warm_up = true;
+  // No lead-in and no checks between turns, since a stall that comes at a fixed interval could always fall
+  // there.
+  bool times_every_trial = false;
 };
 
 class Stopping {

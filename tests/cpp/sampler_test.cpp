@@ -116,6 +116,13 @@ TEST(Sampler, RunsExactlyTheTrialsAskedFor) {
   }
 }
 
+TEST(Sampler, ARowThatLooksForStallsLeavesNoTrialUntimed) {
+  Scripted trials;
+  trials.time_of = [](int trial) { return trial; };
+  auto figures = sample(trials, {.seconds = 0.001, .trials = 500'000, .times_every_trial = true}).figures;
+  EXPECT_EQ(figures[metric::mean] - figures[metric::best], (500'000 - 1) / 2.0);  // so they are consecutive
+}
+
 TEST(Sampler, TrialsOfNoLengthStillEnd) {
   Scripted trials;
   trials.time_of = [](int) { return 0; };

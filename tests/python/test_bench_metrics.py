@@ -37,7 +37,7 @@ def test_the_soak_shows_a_stall_in_a_thousand_launches_in_its_mean(bench):
     entry = bench(only(SOAK), env=faulty("delay", every=1000, microseconds=20_000)).rows[SOAK]
 
     assert entry["median_ns"] < 20e6 < entry["p99_ns"]
-    assert entry["mean_ns"] - entry["min_ns"] > 0.25 * 20e6 * 50 / 1000  # some fall into untimed trials
+    assert entry["mean_ns"] - entry["min_ns"] > 0.9 * 20e6 * 50 / 1000
 
 
 def test_the_soak_fails_on_one_lost_launch_in_ten_thousand(bench):
