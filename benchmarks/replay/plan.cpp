@@ -56,13 +56,12 @@ double parse_share(const std::string& text) {
 
 // A capture's kernels share a few large sources.
 std::shared_ptr<const Code> read_code(const Settings& settings) {
-  static std::map<std::vector<std::string>, std::shared_ptr<const Code>> known;
+  static std::map<std::vector<std::vector<std::string>>, std::shared_ptr<const Code>> known;
   const std::vector<std::string> linked = settings.all("link");
   std::vector<std::string> options = settings.all("link_options");
   if (options.size() > linked.size()) throw UsageError("there are more --link_options than files to --link");
   options.resize(linked.size(), settings.one("build_options"));
-  auto& code =
-      known[{settings.one("kernel"), settings.one("build_options"), fmt::format("{}{}", linked, options)}];
+  auto& code = known[{{settings.one("kernel")}, {settings.one("build_options")}, linked, options}];
   if (code) return code;
   Code whole(settings.one("kernel"), settings.one("build_options"));
   for (std::size_t i = 0; i < linked.size(); ++i) whole.link(Code(linked[i], options[i]));
