@@ -24,15 +24,14 @@ def two_setups(old: Sequence[Process], new: Sequence[Process], across_devices: b
 
 def refuse_overlap(old: Iterable[Process], new: Iterable[Process]) -> None:
     """A file that is on both sides, itself or as a copy, would be evidence that nothing changed."""
-    baseline = grouped(old, lambda process: process.date)
+    baseline = grouped(old, _times)
     for process in new:
-        if any(_are_copies(process, other) for other in baseline.get(process.date, [])):
+        if any(other.context == process.context for other in baseline.get(_times(process), [])):
             raise InputError(f"{process.path} is among both the old and the new results; keep them apart")
 
 
-def _are_copies(*pair: Process) -> bool:
-    first, second = ({name: row.time_ns for name, row in each.rows.items() if row.ok} for each in pair)
-    return first == second and pair[0].context == pair[1].context
+def _times(process: Process) -> tuple[tuple[str, float], ...]:
+    return tuple((name, row.time_ns) for name, row in process.rows.items() if row.ok)
 
 
 def _require_common_rows(old: set[str], new: set[str]) -> None:
