@@ -22,6 +22,7 @@ DeviceInfo find_device(const Options& options) {
   if (!inventory.has_gpu()) inventory.failed_drivers = failed_drivers();
   DeviceInfo device = choose_device(inventory, options.device);
   device.shape = options.shape.value_or(device.shape);
+  device.is_shared = options.serves_turns;
   return device;
 }
 

@@ -20,6 +20,7 @@ struct DeviceInfo {
   std::string version;  // of OpenCL, such as 1.2
   std::string extensions;
   Shape shape = Shape::gpu;
+  bool is_shared = false;  // with other processes of bench, which take turns
   std::uint64_t compute_units = 1, clock_mhz = 0, timer_resolution_ns = 0;
   std::uint64_t memory_bytes = 0, max_allocation_bytes = 0;
   std::uint64_t cache_bytes = 0;  // an upper bound on the last-level cache

@@ -16,7 +16,8 @@ class PartialSums : public Array<T> {
  public:
   PartialSums() = default;
   PartialSums(const Device& device, std::size_t size)
-      : Array<T>(device, device.host_buffer(size * sizeof(T))), polls_(device.info().shape == Shape::cpu) {}
+      : Array<T>(device, device.host_buffer(size * sizeof(T))),
+        polls_(device.info().shape == Shape::cpu && !device.info().is_shared) {}
 
   // Waits for the queue. No kernel may use the sums again until release().
   template <typename Total>
@@ -35,7 +36,7 @@ class PartialSums : public Array<T> {
 
  private:
   // A CPU driver puts a waiting thread to sleep, and waking it can take longer than a short kernel. A long
-  // kernel needs this core.
+  // kernel needs this core. Where processes take turns, polling would be six times slower in one of five.
   static void poll_then_wait(const cl::CommandQueue& queue, const cl::Event& done) {
     constexpr double max_polling_ns = 100e3;
     queue.flush();

@@ -133,12 +133,26 @@ def test_a_cheap_row_that_blocks_the_gate_gets_many_rounds_but_only_half_of_the_
     comparison = comparison_of([unclear(name, 0.05, exit_code=3 * (name == "blocking")) for name in costs])
     rota, rounds, seconds = Rota(), Counter(), 0
     while seconds < 200:
-        rows = rota.candidates(comparison, list(costs))
+        rows = rota.candidates(comparison, list(costs), is_late=False)
         rounds.update(rows)
-        rota.count(len(rows))
+        rota.count(rows, len(rows))
         seconds += len(rows)
 
     assert (rounds["blocking"], rounds["a"]) == (110, 10)
+
+
+def test_late_in_the_budget_only_blocking_rows_and_those_under_way_are_measured():
+    names = list("abcd")
+    passing, doubtful = (
+        comparison_of([unclear(name, 0.05, exit_code=code * (name == "d")) for name in names])
+        for code in (0, 3)
+    )
+    rota = Rota()
+    rota.count(["a", "b"], 0)
+
+    assert rota.candidates(passing, names, is_late=False) == names
+    assert rota.candidates(passing, names, is_late=True) == ["a", "b"]
+    assert rota.candidates(doubtful, names, is_late=True) == ["d"]
 
 
 def test_a_dear_row_that_blocks_the_gate_is_not_put_off_by_cheap_ones():

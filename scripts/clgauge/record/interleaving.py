@@ -29,6 +29,7 @@ _ROUNDS_IN_BUDGET = 15
 _PROCESSES_IN_BUDGET = 96  # Laps leave a row time for this many, since intervals from a few are very wide.
 _LONGEST_ROUND_SECONDS = 60  # No more than this is lost if a driver hangs the whole machine.
 _MOST_ROUNDS = 100
+_LATE = 0.2  # the last part of the budget
 
 
 class Interleaving:
@@ -58,11 +59,12 @@ class Interleaving:
             comparison = judge(*(side.processes for side in self._sides))
             rows = unsettled(comparison)
             self._row_seconds = self._budget / max(len(rows), 1)
-            plan = self._plan(comparison, rota.candidates(comparison, rows), time.monotonic() - began)
+            candidates = rota.candidates(comparison, rows, self._deadline - began < _LATE * self._budget)
+            plan = self._plan(comparison, candidates, judging_seconds=time.monotonic() - began)
             if not plan or self._sides[0].round >= _MOST_ROUNDS:
                 return comparison
             self._record_round(plan, until=self._deadline)
-            rota.count(time.monotonic() - began)
+            rota.count(plan, time.monotonic() - began)
 
     def _plan(self, comparison: Comparison, rows: Sequence[str], judging_seconds: float) -> Plan:
         """Has fewer pairs when time runs out, and for dear rows."""

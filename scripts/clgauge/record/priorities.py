@@ -1,7 +1,7 @@
 """Which unsettled rows the next round of `ab` measures."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from clgauge.model.comparison import Comparison
 from clgauge.model.gate import Gate
@@ -23,14 +23,19 @@ class Rota:
     def __init__(self) -> None:
         self._credit = 0.0
         self._is_own_round = False
+        self._latest: Collection[str] = ()
 
-    def candidates(self, comparison: Comparison, unsettled: Sequence[str]) -> Sequence[str]:
+    def candidates(self, comparison: Comparison, unsettled: Sequence[str], is_late: bool) -> Sequence[str]:
+        """Late on, it goes back to no row that has passed: a new doubt there could no longer be settled."""
         blocking = [row.name for row in comparison.rows if row.exit_code == 3 and row.name in unsettled]
-        self._is_own_round = bool(blocking) and self._credit > 0
-        return blocking if self._is_own_round else unsettled
+        self._is_own_round = bool(blocking) and (is_late or self._credit > 0)
+        if self._is_own_round:
+            return blocking
+        return [row for row in unsettled if row in self._latest] if is_late and self._latest else unsettled
 
-    def count(self, round_seconds: float) -> None:
-        self._credit += -round_seconds if self._is_own_round else round_seconds
+    def count(self, rows: Collection[str], seconds: float) -> None:
+        self._credit += -seconds if self._is_own_round else seconds
+        self._latest = rows
 
 
 def next_rows(
