@@ -32,6 +32,7 @@ def under_oclgrind(folder, *flags, limits=()):
 
 @pytest.mark.parametrize("shape", ["--shape=gpu", "--shape=cpu"])
 @needs("oclgrind")
+@pytest.mark.slow
 def test_no_kernel_has_a_race_or_a_bad_access(shape, tmp_path):
     # By --rows, so that bench does not measure the simulator's peaks too.
     listed = execute(BENCH, shape, SIZE, "--benchmark_list_tests", f"--benchmark_filter={'|'.join(KERNELS)}")
@@ -42,6 +43,7 @@ def test_no_kernel_has_a_race_or_a_bad_access(shape, tmp_path):
 
 @pytest.mark.parametrize(("shape", "algorithms"), [("gpu", ".*"), ("cpu", "(matrix_product|live_values)")])
 @needs("oclgrind")
+@pytest.mark.slow
 def test_no_algorithm_has_a_race_or_a_bad_access_on_a_small_device(shape, algorithms, tmp_path):
     flags = [f"--shape={shape}", "--sizes=1091"]  # a square of 33, which no tile divides
     listed = execute(

@@ -25,16 +25,19 @@ def verdict_on(bench, clgauge, wrapped_bench):
     return judge
 
 
+@pytest.mark.slow
 def test_sqrt_takes_twice_as_long(verdict_on):
     twice = faulty("rewrite", pattern=r"= sqrt\(x\)", replacement="= sqrt(AFTER(sqrt(x), x))")
     assert verdict_on("builtin/sqrt", twice) == "slower"
 
 
+@pytest.mark.slow
 def test_live_values_spill(verdict_on):
     in_memory = faulty("rewrite", pattern=r"VECTOR\(uint\) values\[", replacement="volatile $&")
     assert verdict_on("algorithm/live_values", in_memory) == "slower"
 
 
+@pytest.mark.slow
 def test_each_launch_leaks_64_bytes(verdict_on):
     # The leak also slows PoCL's allocations by a sixth, and that must not be what catches it.
     assert (
