@@ -26,7 +26,7 @@ def test_a_sound_driver_leaves_no_memory_in_the_soak(bench):
     entry = bench(only(SOAK), env=faulty()).rows[SOAK]
 
     assert entry["iterations"] * 50 >= LAUNCHES
-    assert entry["host_memory_bytes"] < 8 * LAUNCHES
+    assert entry["host_memory_bytes"] < 2**19  # the least that the gate counts
 
 
 def test_the_soak_shows_a_leak_of_64_bytes_a_launch(bench):
