@@ -26,8 +26,8 @@ class Rota:
         self._latest: Collection[str] = ()
 
     def candidates(self, comparison: Comparison, unsettled: Sequence[str], is_late: bool) -> Sequence[str]:
-        """Late on, it goes back to no row that has passed: a new doubt there could no longer be settled."""
-        blocking = [row.name for row in comparison.rows if row.exit_code == 3 and row.name in unsettled]
+        """Late on, a passed row goes on only if it is under way, since a new doubt could not be settled."""
+        blocking = _blocking(comparison, unsettled)
         self._is_own_round = bool(blocking) and (is_late or self._credit > 0)
         if self._is_own_round:
             return blocking
@@ -48,8 +48,7 @@ def next_rows(
     """For about `seconds`. `costs` has what one more round of each unsettled row would take."""
     rows = [row for row in comparison.rows if row.name in costs]
     # The gate needs every one of these, however dear.
-    blocking = [row.name for row in rows if row.exit_code == 3]
-    blocking.sort(key=lambda name: (processes[name], costs[name]))
+    blocking = sorted(_blocking(comparison, costs), key=lambda name: (processes[name], costs[name]))
     # What a further round gains falls with the processes so far. So a row that waits comes to the front.
     needs = {row.name: _need(row, comparison.gate) for row in rows if row.exit_code != 3}
     others = sorted(needs, key=lambda name: processes[name] * costs[name] / needs[name])
@@ -59,6 +58,10 @@ def next_rows(
     chosen = fitting(blocking, cost, seconds - reserved, at_most)
     spent = sum(map(cost, chosen))
     return chosen + fitting(others, cost, max(seconds - spent, reserved), at_most - spent)
+
+
+def _blocking(comparison: Comparison, among: Collection[str]) -> list[str]:
+    return [row.name for row in comparison.rows if row.exit_code == 3 and row.name in among]
 
 
 def _need(row: RowComparison, gate: Gate) -> float:
