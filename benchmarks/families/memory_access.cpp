@@ -52,7 +52,7 @@ class Local : public KernelWorkload<cl_uint> {
 
   void prepare() override {
     const auto width = static_cast<unsigned>(axis("width"));
-    const cl::Kernel kernel = shaped_kernel("memory_access.cl", "read_local", width);
+    const cl::Kernel kernel = shaped_kernel("memory_read.cl", "read_local", width);
     const std::size_t group = group_size(device(), kernel);
     const std::uint64_t per_round = std::uint64_t{window} * width;
     const auto rounds = static_cast<cl_uint>(

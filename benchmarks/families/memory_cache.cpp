@@ -12,7 +12,7 @@ class Cache : public KernelWorkload<cl_uint> {
 
   void prepare() override {
     const unsigned width = device().natural_width();
-    const cl::Kernel kernel = shaped_kernel("memory_access.cl", "read_cached", width);
+    const cl::Kernel kernel = shaped_kernel("memory_read.cl", "read_cached", width);
     const std::size_t group = group_size(device(), kernel);
     const std::uint64_t words = axis("bytes") / sizeof(cl_uint), block_words = 4 * group * width;
     const auto blocks = static_cast<cl_uint>(words / block_words);

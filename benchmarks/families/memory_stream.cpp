@@ -83,10 +83,7 @@ class Read : public KernelWorkload<cl_uint> {
     declare({.bytes = passes * words * sizeof(cl_uint), .working_set = words * sizeof(cl_uint)});
     data_ = array_of<cl_uint>(words, word_at);
     const auto width = static_cast<unsigned>(axis("width"));
-    // With one load at a time, a GPU leaves its memory idle. A CPU reads ahead by itself.
-    const unsigned loads = info().by_shape(std::max(8 / width, 1U), 1U);
-    const cl::Kernel kernel =
-        shaped_kernel("memory_read.cl", "read_all", width, fmt::format("-DLOADS={}", loads));
+    const cl::Kernel kernel = shaped_kernel("memory_read.cl", "read_all", width);
     const Tiles tiles(device(), kernel, words, width, 32 / width);
 
     sums_ = tiles.sums<cl_uint>(word_at);
@@ -109,7 +106,7 @@ class Write : public KernelWorkload<cl_uint> {
     declare(streaming(n(), 1));
     output_ = Array<cl_uint>(device(), n());
     const unsigned width = device().natural_width();
-    const cl::Kernel kernel = shaped_kernel("memory_stream.cl", "write_all", width, store_option());
+    const cl::Kernel kernel = shaped_kernel("memory_write.cl", "write_all", width, store_option());
     launch_ = Tiles(device(), kernel, n(), width, 1).launch(kernel, output_);
   }
 
@@ -146,7 +143,7 @@ void add_stream_rows(Family& family) {
       .peak_of("memory");
 }
 
-const Registration stream_rows("memory", 2, {"memory_stream.cl", "memory_read.cl"}, add_stream_rows);
+const Registration stream_rows("memory", 2, {"memory_stream.cl", "memory_read.cl", "memory_write.cl"}, add_stream_rows);
 
 }  // namespace
 }  // namespace clgauge::memory

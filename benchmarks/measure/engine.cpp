@@ -1,6 +1,7 @@
 #include "measure/engine.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "platform/process.hpp"
 
@@ -28,7 +29,8 @@ void Engine::open(const Row& row) {
   if (row.variant->is_check_only) budget.has_warm_up = false;
   if (!row.is_host() && !device_) {
     open_device();
-    budget.min_warm_up_seconds = std::max(budget.min_warm_up_seconds, device_warm_up_seconds_);
+    const double only_the_first_time = std::exchange(device_warm_up_seconds_, 0);
+    budget.min_warm_up_seconds = std::max(budget.min_warm_up_seconds, only_the_first_time);
   }
   row_ = &row;
   trials_ = std::make_unique<WorkloadTrials>();
