@@ -26,7 +26,7 @@ class PretendedBench:
         self.list_rows = lambda: rows
         self.now = 0
         self._context = {"opencl.device_type": device_type}
-        self._seconds = {STARTUP: startup} | dict.fromkeys(rows, row_seconds)
+        self.seconds = {STARTUP: startup} | dict.fromkeys(rows, row_seconds)
         self._crashes = dict(crashes)
         self._random = random.Random(0)
 
@@ -43,7 +43,7 @@ class PretendedBench:
             if outcome.status:
                 break
         outcome.document = {"context": self._context, "benchmarks": entries} if entries else None
-        outcome.seconds.update({name: self._seconds[name] for name in (STARTUP, *rows)})
+        outcome.seconds.update({name: self.seconds[name] for name in (STARTUP, *rows)})
         self.now += sum(outcome.seconds.values())
         return outcome
 
@@ -113,15 +113,23 @@ def test_a_default_run_keeps_its_time_and_size(tmp_path, device_type, process_se
     assert sum(path.stat().st_size for path in tmp_path.iterdir()) < 3e6
 
 
-def test_spare_time_goes_to_wild_rows_and_short_ones_first(tmp_path):
-    rows = [*suite(count=40, launch=10, pi=100), "pi/wild/wall"]
+def test_spare_time_goes_to_wild_rows_first_and_then_to_all_others(tmp_path):
+    rows = [*suite(count=50, pi=100), "pi/wild/wall"]
 
     rounds = default_run(PretendedBench(rows, startup=0.5, row_seconds=0.1), tmp_path)
 
-    assert rounds["pi/wild/wall"] >= 20
-    assert min(rounds[row] for row in suite(launch=10)) >= 15
-    assert min(rounds[row] for row in suite(count=40)) >= 12
-    assert max(rounds[row] for row in suite(pi=100)) < 11
+    assert rounds.pop("pi/wild/wall") >= 20
+    assert min(rounds.values()) >= 7
+
+
+def test_cheap_rows_get_more_processes_than_dear_ones_whether_they_are_short_or_long(tmp_path):
+    cheap, dear = suite(count=30, pi=30), suite(build=20)
+    bench = PretendedBench([*cheap, *dear], startup=0.5, row_seconds=0.05)
+    bench.seconds |= dict.fromkeys(dear, 0.5)
+
+    rounds = default_run(bench, tmp_path)
+
+    assert min(rounds[row] for row in cheap) >= 2 * max(rounds[row] for row in dear)
 
 
 def test_the_noisy_rows_that_do_not_fit_in_one_round_take_turns(tmp_path):

@@ -8,15 +8,16 @@ from clgauge.record.runner import Runner
 from clgauge.record.watching import STARTUP
 
 FULL_ROUNDS, EXTRA_ROUNDS = 5, 25
-# Three always run. A verdict of `slower` needs four, and a fifth must leave the short rows time.
+# Three always run. A verdict of `slower` needs four, and a fifth must leave the cheap rows time.
 _LEAST_FULL_ROUNDS = 3
 _SHARE_OF_LIMIT_BY_ROUND = {4: 1.0, 5: 0.6}
 
 # For the whole command, and a little under the documented 150 s, 300 s and 3 MB.
-_GPU_SECONDS, _OTHER_SECONDS = 140, 288
+_GPU_SECONDS, _OTHER_SECONDS = 144, 288
 _MOST_BYTES = 2_800_000
 _EXTRA_SHARE = 1.25  # of the time that the full rounds took
 _LEAST_EXTRA_SECONDS = 20
+_STARTUPS_OF_ROWS = 7  # the least time that a short process spends on rows
 
 
 def record_full_rounds(runner: Runner, rounds: int) -> None:
@@ -49,9 +50,9 @@ def _record_extra_rounds(runner: Runner, deadline: float) -> None:
 
     needs, sizes, startup = Needs(runner), runner.recorder.store.file_bytes, runner.cost(STARTUP)
     # Where starting up is dear, there are fewer processes, so that each spends most of its time on rows.
-    seconds = max((deadline - time.monotonic()) / EXTRA_ROUNDS - startup, 3 * startup)
+    seconds = max((deadline - time.monotonic()) / EXTRA_ROUNDS - startup, _STARTUPS_OF_ROWS * startup)
     for number in range(1, EXTRA_ROUNDS + 1):
         rows = needs.next_rows(seconds, deadline - time.monotonic() - startup)
         if not rows or sum(sizes) + max(sizes) > _MOST_BYTES:
             break
-        runner.record_round(shuffled(rows), f"short and noisy rows, round {number} of at most {EXTRA_ROUNDS}")
+        runner.record_round(shuffled(rows), f"cheap and noisy rows, round {number} of at most {EXTRA_ROUNDS}")
