@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 4.4)
-project(clgauge VERSION 0.1.0 LANGUAGES CXX)
+project(clgauge VERSION 0.2.0 LANGUAGES CXX)
 
 if(WIN32)
   set(least_gcc 15)  # conda-forge has no later cross-compiler

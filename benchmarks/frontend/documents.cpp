@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
+#include <boost/algorithm/string/trim.hpp>
 #include <vector>
 
 #include "support/text.hpp"
@@ -23,10 +24,9 @@ std::string indented(const Json& object, const std::string& indent) {
 
 std::string csv_cell(const Json& value) {
   if (!value.is_string()) return value.dump();
-  std::string text = value;
-  const bool could_be_formula = text.find_first_of("=+-@\t\r") == 0;
-  return fmt::format("\"{}{}\"", could_be_formula ? "'" : "",
-                     boost::replace_all_copy(printable(text), "\"", "\"\""));
+  const std::string text = printable(value);
+  const bool could_be_formula = boost::trim_left_copy(text).find_first_of("=+-@") == 0;
+  return fmt::format("\"{}{}\"", could_be_formula ? "'" : "", boost::replace_all_copy(text, "\"", "\"\""));
 }
 
 }  // namespace

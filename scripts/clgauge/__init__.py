@@ -1,3 +1,3 @@
 """Record, compare and plot the results of `bench`."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -12,15 +12,16 @@ from clgauge.model.gate import DEFAULT_THRESHOLD
 from clgauge.policy import Policy, read_policy
 from clgauge.present.formats import Format, ProseFormat
 
-DEFAULT_THRESHOLD_PERCENT = 100 * DEFAULT_THRESHOLD
+DEFAULT_THRESHOLD_PERCENT = 100 * DEFAULT_THRESHOLD  # as a user would type it, for it is parsed too
 DEFAULT_TIMEOUT = 60.0
 DRIVER_HELP = "An .icd file, a folder of them, a driver's library, an install prefix, or the word system."
 
 
 def _percentage(text: str) -> float:
+    """As a fraction."""
     with suppress(ValueError):
         if 0 <= (percent := float(str(text).removesuffix("%"))) < math.inf:
-            return percent
+            return percent / 100
     raise typer.BadParameter(f"{text!r} is no percentage, such as 5 or 2.5%")
 
 
@@ -67,7 +68,7 @@ ToleranceOption = Annotated[
     float | None,
     typer.Option(
         "--tolerance",
-        parser=lambda text: _percentage(text) / 100,
+        parser=_percentage,
         metavar="PERCENT",
         help="To pass, each row must be shown to be less than this much worse. Default: 25.",
     ),

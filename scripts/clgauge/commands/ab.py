@@ -78,7 +78,7 @@ def ab(
 
     setups = {"old": (find_driver(old_driver), old_env), "new": (find_driver(new_driver), new_env)}
     ab_id = new_run_id()  # Being the same on both sides, it tells `compare` that their rounds pair up.
-    gate = Gate(threshold / 100, tolerance, only, policy)
+    gate = Gate(threshold, tolerance, only, policy)
     judge = partial(compare, gate=gate, across_devices=across_devices)
     program = read_command(command, name, flags)
     with open_workspace(flags, timeout) as workspace:

@@ -98,7 +98,7 @@ def bisect(
     flags = (words or [])[len(drivers) :]
     _require_one_form(drivers, {"--repo": repo, "--good": good, "--bad": bad, "--build": build.strip()})
     program = read_command(command, name, flags)
-    gate, cache = Gate(threshold / 100, only=only, policy=policy), cache_folder(cache)
+    gate, cache = Gate(threshold, only=only, policy=policy), cache_folder(cache)
     with open_workspace(flags, timeout) as workspace, ExitStack() as stack:
         display, recipe = workspace.display, Recipe(build, build_timeout)
         suspects: Suspects = (

@@ -45,6 +45,6 @@ def compare(
 
     before, after = (read_results(path, fields=False) for path in (old, new))
     refuse_overlap(before, after)
-    result = comparison.compare(before, after, Gate(threshold / 100, tolerance, only, policy), across_devices)
+    result = comparison.compare(before, after, Gate(threshold, tolerance, only, policy), across_devices)
     print_comparison(result, format, everything=everything)
     raise typer.Exit(result.exit_code)

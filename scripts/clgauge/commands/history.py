@@ -34,7 +34,7 @@ def history(
     from clgauge.present.history import print_history
     from clgauge.present.notes import policy_notes
 
-    processes, gate = read_results(*results, fields=False), Gate(threshold / 100, only=only, policy=policy)
+    processes, gate = read_results(*results, fields=False), Gate(threshold, only=only, policy=policy)
     histories = analysis.history(processes, gate)
     names = [*row_names(processes), *(change.name for device in histories for change in device.changes)]
     notes = list(policy_notes(gate.idle_rules(names)))

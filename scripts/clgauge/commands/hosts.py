@@ -40,7 +40,7 @@ def hosts(
     from clgauge.present.hosts import print_hosts
     from clgauge.present.notes import policy_notes
 
-    processes, gate = read_results(*results, fields=False), Gate(threshold / 100, tolerance, only, policy)
+    processes, gate = read_results(*results, fields=False), Gate(threshold, tolerance, only, policy)
     fleets, notes = compare_hosts(processes, gate), list(policy_notes(gate.idle_rules(row_names(processes))))
     print_hosts(fleets, notes, format, everything=everything)
     raise typer.Exit(worst_exit_code(*(host.exit_code for fleet in fleets for host in fleet.hosts)))

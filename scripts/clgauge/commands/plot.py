@@ -50,7 +50,7 @@ def plot(
     from clgauge.present.figures.choose import choose_charts
     from clgauge.present.study import read_study
 
-    study = read_study(results, Gate(threshold / 100, tolerance, only, policy), across_devices)
+    study = read_study(results, Gate(threshold, tolerance, only, policy), across_devices)
     for note in study.notes:
         print(printable(f"clgauge: {note}"), file=sys.stderr)
     charts = choose_charts(study)

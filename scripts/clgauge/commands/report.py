@@ -43,7 +43,7 @@ def report(
     from clgauge.present.report.page import render_page
     from clgauge.present.study import read_study
 
-    study = read_study(results, Gate(threshold / 100, tolerance, only, policy), across_devices, anonymous)
+    study = read_study(results, Gate(threshold, tolerance, only, policy), across_devices, anonymous)
     refuse_to_overwrite(out, study.inputs)
     write_whole(out, render_page(study).encode())
     print(out)

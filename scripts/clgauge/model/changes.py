@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from clgauge import reasons
 from clgauge.model.outcomes import Side, outcome
 from clgauge.model.verdicts import WORST_FIRST, Verdict
 from clgauge.results.capabilities import losses
@@ -76,9 +77,7 @@ def _gaps(setups: Sequence[Setup]) -> Iterator[Change]:
                 (setups[later].label for later in range(index, len(setups)) if name not in found[later]), ""
             )
             verdict: Verdict = "broken" if name == EXIT_ROW else "missing"
-            reason = (
-                "bench failed outside any row" if name == EXIT_ROW else "selected, but not in the results"
-            )
+            reason = reasons.FAILED_OUTSIDE_ROWS if name == EXIT_ROW else reasons.NEVER_MEASURED
             yield Change(
                 name, verdict, setups[index].label, setups[index - 1].label, undone_in=end, reason=reason
             )
@@ -112,7 +111,8 @@ def _other_outputs(name: str, series: Sequence[tuple[str, Side]]) -> list[Change
         if now != was and now in left_at:
             since = left_at.pop(now)
             changes[since:] = [undone(change, after) for change in changes[since:]]
-            changes.append(Change(name, "changed", after, before, recovered=True, reason=f"back to {now}"))
+            reason = reasons.earlier_output(now)
+            changes.append(Change(name, "changed", after, before, recovered=True, reason=reason))
         elif found and found.verdict == "changed":
             left_at[was] = len(changes)
             changes.append(Change(name, "changed", after, before, reason=found.reason))

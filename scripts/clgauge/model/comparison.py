@@ -7,7 +7,8 @@ from typing import Literal
 
 import numpy as np
 
-from clgauge.lists import grouped, joined, listed
+from clgauge import reasons
+from clgauge.lists import grouped, joined
 from clgauge.model import stats
 from clgauge.model.gate import DEFAULT_GATE, Gate
 from clgauge.model.judging import Judge
@@ -107,8 +108,9 @@ def _rows(table: Table, gate: Gate, pairing: Pairing, old: Side, new: Side) -> I
         row = _with_worst_machines(row, {label: rows[name] for label, rows in machines.items()})
         looks_no_slower = row.at_most and row.verdict in ("same", "faster", "unclear")
         if name in doubted and looks_no_slower and not row.control:
-            reason = "the baseline disagrees with itself: the row is slower than one of its runs"
-            row = replace(row, verdict="unclear", exit_code=3, reason=reason, doubt="baseline")
+            row = replace(
+                row, verdict="unclear", exit_code=3, reason=reasons.BASELINE_DISAGREES, doubt="baseline"
+            )
         yield _with_footprint(row, old.rows.get(name), new.rows.get(name))
 
 
@@ -123,7 +125,7 @@ def _with_worst_machines(overall: RowComparison, own: dict[str, RowComparison]) 
     labels = tuple(label for label, row in own.items() if row.exit_code == worst.exit_code)
     if overall.exit_code == 1 and (worst.exit_code == 3 or len(labels) > len(own) / 2):
         return overall
-    reason = joined(f"on {listed(set(labels))}", worst.reason)
+    reason = joined(reasons.on(set(labels)), worst.reason)
     return replace(worst, reason=reason, machines=labels)
 
 

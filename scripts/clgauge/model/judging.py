@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from clgauge import reasons
 from clgauge.lists import joined
 from clgauge.model import metrics, stats
 from clgauge.model.drift import LEVELS, Level
@@ -17,15 +18,8 @@ from clgauge.model.table import Kind, Table
 from clgauge.model.verdicts import Metric, RowComparison, timing_verdict
 from clgauge.results.names import is_control
 from clgauge.results.pairing import Pairing
-from clgauge.units import format_change, format_time
 
-_MODES_APART = math.log(1.3)
-_GROWN = {
-    "mean": "stalls or slow processes raised the mean",
-    "cpu_time": "processor time grew",
-    "host_memory_bytes": "host memory grew, counted from 512 KiB",
-    "instructions": "instructions grew",
-}
+_LEAST_GAP_OF_MODES = math.log(1.3)
 _APART_FROM_TIME = ("host_memory_bytes", "instructions")  # The others grow in any slower row.
 
 
@@ -51,7 +45,7 @@ class Judge:
             if found := outcome(name, old, new):
                 row = _merged(found, row)
             elif not row.reason and (old.rows[name].unstable or new.rows[name].unstable):
-                row = replace(row, reason="its time never settled in some processes")
+                row = replace(row, reason=reasons.NEVER_SETTLED)
             row = by_its_share(row, self.limits[name].tolerance, old.rows)
             if row.exit_code and self.limits[name].accept == math.inf:
                 row = _accepted(row, self.limits[name])
@@ -97,7 +91,7 @@ class Judge:
         """What the median shows. The row is in doubt until the gate has passed it."""
         column, limits = self.table.columns[name], self.limits[name]
         (ratio, low, high), (old, new) = time.ratios[column], map(int, time.counts[:, column])
-        reason = "" if old else "never measured on both sides together"
+        reason = "" if old else reasons.NEVER_TOGETHER
         row = RowComparison(name, "unclear", 3, reason, _known(ratio), processes=(old, new), doubt="too few")
         if min(old, new) < self.fewest or math.isnan(time.at_most[column]):
             return row
@@ -125,14 +119,14 @@ def _gated(row: RowComparison, grown: dict[Metric, float], limits: Limits) -> Ro
     for metric, size in worse.items():
         if size > limits.accept:
             named = (each for each in grown if each == metric or each in _APART_FROM_TIME)
-            reason = joined(*(f"{_GROWN[each]}: {format_change(grown[each])}" for each in named))
+            reason = reasons.growth((each, grown[each]) for each in named)
             row = replace(row, verdict="slower" if metric in ("median", "mean") else "heavier", reason=reason)
             return replace(row, exit_code=1, metric=metric, metric_ratio=size, doubt=None)
     return _accepted(row, limits) if at_most < limits.accept else replace(row, verdict="unclear")
 
 
 def _accepted(row: RowComparison, limits: Limits) -> RowComparison:
-    reason = f"{limits.reason} ({row.reason})" if row.reason else limits.reason
+    reason = reasons.accepted(limits.reason, row.reason)
     return replace(row, verdict="accepted", exit_code=0, reason=reason, doubt=None)
 
 
@@ -150,12 +144,10 @@ def _with_modes(row: RowComparison, logs: stats.Array) -> RowComparison:
     """Names the two modes of the new processes, if a gap between them is wider than all the rest."""
     ordered = np.sort(logs[np.isfinite(logs)])
     gaps = np.diff(ordered)
-    if len(gaps) < 2 or gaps.max() < max(_MODES_APART, float(gaps.sum()) / 2):
+    if len(gaps) < 2 or gaps.max() < max(_LEAST_GAP_OF_MODES, float(gaps.sum()) / 2):
         return row
-    modes = np.split(ordered, [gaps.argmax() + 1])
-    named = " and ".join(f"{format_time(math.exp(np.median(mode)))} in {len(mode)}" for mode in modes)
-    reason = joined(row.reason, f"two modes: {named} of {len(ordered)} processes")
-    return replace(row, reason=reason)
+    modes = [(math.exp(np.median(mode)), len(mode)) for mode in np.split(ordered, [gaps.argmax() + 1])]
+    return replace(row, reason=joined(row.reason, reasons.two_modes(modes)))
 
 
 def _known(value: float) -> float | None:

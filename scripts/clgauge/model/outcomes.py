@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from clgauge.lists import listed
+from clgauge import reasons
 from clgauge.model.parts import part_outcome
 from clgauge.model.verdicts import RowComparison
 from clgauge.results.capabilities import CAPABILITY, losses
@@ -33,7 +33,7 @@ def outcome(name: str, old: Side, new: Side) -> RowComparison | None:
     before, after = old.rows.get(name), new.rows.get(name)
     if after is None:
         if name in new.selected:
-            return RowComparison(name, "missing", 1, "selected, but not in the results")
+            return RowComparison(name, "missing", 1, reasons.NEVER_MEASURED)
         if name == EXIT_ROW:
             return RowComparison(name, "fixed")
         return RowComparison(name, "missing", 3)
@@ -44,16 +44,15 @@ def outcome(name: str, old: Side, new: Side) -> RowComparison | None:
     if reason := revision_change(name, old.revisions, new.revisions):
         return RowComparison(name, "incomparable", 3, reason)
     if before.digest and after.times_ns and before.digest != after.digest:
-        now = f"went from {before.digest} to {after.digest}" if after.digest else "was stable and now varies"
-        return RowComparison(name, "changed", 1, f"the output's digest {now}")
+        return RowComparison(name, "changed", 1, reasons.other_output(before.digest, after.digest))
     if after.status == "skipped":
-        return RowComparison(name, "unclear", 0, f"still skipped: {after.message}")
+        return RowComparison(name, "unclear", 0, reasons.still_skipped(after.message))
     if before.status != "ok":
-        return RowComparison(name, "fixed", 0, f"was {before.status}: {before.message}")
+        return RowComparison(name, "fixed", 0, reasons.was(before.status, before.message))
     if before.timer_fault and not after.timer_fault:
-        return RowComparison(name, "fixed", 0, f"the device's timer was wrong: {before.timer_fault}")
+        return RowComparison(name, "fixed", 0, reasons.wrong_timer(before.timer_fault, mended=True))
     if after.check_only:
-        return RowComparison(name, "same", 0, "checked, and not timed")
+        return RowComparison(name, "same", 0, reasons.ONLY_CHECKED)
     return None
 
 
@@ -61,7 +60,7 @@ def _breakage(old: RowSummary | None, new: RowSummary, processes: Sequence[Proce
     """A failure never passes. A skip does, if the row could not run before either."""
     could_run = old and old.times_ns and not (old.having("skipped") and new.times_ns)
     if new.timer_fault and old and not old.timer_fault:
-        return RowComparison(new.name, "broken", 1, f"the device's timer is now wrong: {new.timer_fault}")
+        return RowComparison(new.name, "broken", 1, reasons.wrong_timer(new.timer_fault, mended=False))
     if not (new.having("failed") or (new.having("skipped") and could_run)):
         return None
     status = "failed" if new.having("failed") else "skipped"
@@ -69,8 +68,8 @@ def _breakage(old: RowSummary | None, new: RowSummary, processes: Sequence[Proce
     still = bool(old and old.status == status == "failed" and (new.times_ns or not old.times_ns))
     holding = [process for process in processes if new.name in process.rows]
     found = [process for process in holding if process.rows[new.name].status == status]
-    share = f" in {len(found)} of {len(holding)} processes" if len(found) < len(holding) else ""
     several_hosts = len({machine(process).host for process in holding}) > 1
-    hosts = f" on {listed({machine(process).host for process in found})}" if several_hosts else ""
-    reason = f"{'still' if still else 'now'} {status}{share}{hosts}: {found[0].rows[new.name].message}"
+    hosts = {machine(process).host for process in found if several_hosts}
+    message = found[0].rows[new.name].message
+    reason = reasons.failure(status, message, still=still, share=(len(found), len(holding)), hosts=hosts)
     return RowComparison(new.name, "broken", 1, reason, still_failing=still)

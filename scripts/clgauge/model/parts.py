@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from clgauge import reasons
 from clgauge.model.verdicts import RowComparison
 from clgauge.results.names import clock, total_of
 from clgauge.results.summary import RowSummary
@@ -13,7 +14,7 @@ _SHARE_OF_TOLERANCE = 0.4
 
 
 def matters(name: str, rows: Rows) -> bool:
-    """Any row but a program's part; and such a part if most runs have it, and not as a minor one."""
+    """Any row but a program's part; and such a part if most processes have it, and not as a minor one."""
     if not (total := rows.get(total_of(name))):
         return name in rows
     major = sum(not row.minor for row in rows[name].rows) if name in rows else 0
@@ -26,17 +27,15 @@ def part_outcome(name: str, old: Rows, new: Rows) -> RowComparison | None:
     if not total or total.name not in old:
         return None
     if total.having("failed"):  # A filter may have left out the total.
-        failed = RowComparison(name, "broken", 1, "the program failed")
+        failed = RowComparison(name, "broken", 1, reasons.PROGRAM_FAILED)
         return failed if matters(name, old) else RowComparison(name, "missing", 0, failed.reason)
-    was_in_every_run = name in old and len(old[name].rows) == len(old[total.name].times_ns)
-    if name not in new and clock(name) == "device" and was_in_every_run:
-        return RowComparison(
-            name, "missing", 3, "no longer launched; the program may have fallen back to the host"
-        )
+    was_in_every_process = name in old and len(old[name].rows) == len(old[total.name].times_ns)
+    if name not in new and clock(name) == "device" and was_in_every_process:
+        return RowComparison(name, "missing", 3, reasons.NO_LONGER_LAUNCHED)
     if not (matters(name, old) or matters(name, new)):
-        return RowComparison(name, "same", 0, "a minor part of the program, judged only in its total")
+        return RowComparison(name, "same", 0, reasons.MINOR_PART)
     if name not in new:
-        return RowComparison(name, "missing", 0, "the program no longer does this")
+        return RowComparison(name, "missing", 0, reasons.NO_LONGER_CALLED)
     return None
 
 
@@ -50,5 +49,5 @@ def by_its_share(row: RowComparison, tolerance: float, old: Rows) -> RowComparis
     added = (row.at_most - 1) * row.old_ns / whole_ns
     if not added < _SHARE_OF_TOLERANCE * tolerance:
         return row
-    reason = f"adds at most {added:.1%} to {'all kernels' if is_kernel else 'the total'}"
+    reason = reasons.adds_little(added, is_kernel=is_kernel)
     return replace(row, exit_code=0, at_most=None, doubt=None, reason=reason)

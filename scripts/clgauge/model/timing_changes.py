@@ -7,6 +7,7 @@ from itertools import accumulate
 
 import numpy as np
 
+from clgauge import reasons
 from clgauge.lists import grouped
 from clgauge.model import stats
 from clgauge.model.changes import Change, undone
@@ -85,7 +86,7 @@ def _with_recoveries(steps: Sequence[Change], threshold: float) -> list[Change]:
         level = levels[at] if step.verdict == "faster" else max(levels[at:])
         worst_loss = max(levels[start:at]) - levels[start]
         if outstanding and level - levels[start] < max((1 - _RETURNED_SHARE) * worst_loss, threshold):
-            reason = "" if step.interval else "back where it was, although the step is too noisy to prove"
+            reason = "" if step.interval else reasons.UNPROVEN_RECOVERY
             settled += [undone(change, step.version) for change in outstanding]
             settled.append(replace(step, verdict="faster", recovered=True, reason=reason))
             outstanding = []

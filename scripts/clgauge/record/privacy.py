@@ -24,8 +24,10 @@ _SECRET_GIVEN = re.compile(
 
 
 def without_home(text: str) -> str:
-    home = os.environ.get(_HOME_VARIABLE, "").rstrip(os.sep)
-    for spelling in filter(None, {home, home.replace(os.sep, "/")}):
+    home = os.environ.get(_HOME_VARIABLE, "")
+    # A path that began as a relative one has the home's links resolved.
+    folders = [folder.rstrip(os.sep) for folder in (os.path.realpath(home), home) if home]
+    for spelling in filter(None, (*folders, *(folder.replace(os.sep, "/") for folder in folders))):
         text = re.sub(rf"{re.escape(spelling)}(?![\w.-])", "$HOME", text)
     return text
 
