@@ -143,7 +143,8 @@ void add_stream_rows(Family& family) {
       .peak_of("memory");
 }
 
-const Registration stream_rows("memory", 2, {"memory_stream.cl", "memory_read.cl", "memory_write.cl"}, add_stream_rows);
+const Registration stream_rows("memory", 2, {"memory_stream.cl", "memory_read.cl", "memory_write.cl"},
+                               add_stream_rows);
 
 }  // namespace
 }  // namespace clgauge::memory

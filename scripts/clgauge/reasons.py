@@ -7,6 +7,8 @@ from clgauge.units import format_change, format_time
 
 # What became of a row.
 NEVER_MEASURED = "selected, but not in the results"
+CUT_SHORT = "a process that selected it ended without it, as after a crash"
+NO_BASELINE = "this row has no baseline there"
 FAILED_OUTSIDE_ROWS = "bench failed outside any row"
 ONLY_CHECKED = "checked, and not timed"
 
@@ -57,6 +59,10 @@ _GROWN: Mapping[str, str] = {
 
 def growth(ratios: Iterable[tuple[str, float]]) -> str:
     return joined(*(f"{_GROWN[metric]}: {format_change(ratio)}" for metric, ratio in ratios))
+
+
+def unproven_growth(ratios: Iterable[tuple[str, float]]) -> str:
+    return f"it looks as if {growth(ratios)}"
 
 
 def two_modes(modes: Sequence[tuple[float, int]]) -> str:

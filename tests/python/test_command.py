@@ -109,6 +109,12 @@ def test_the_name_is_the_program_s(text, name):
     assert read_command(text, "", None).name == name
 
 
+def test_a_home_that_is_a_link_is_hidden_by_both_names(monkeypatch, tmp_path):
+    (tmp_path / "link").symlink_to(tmp_path / "real")
+    monkeypatch.setenv("HOME", f"{tmp_path}/link")
+    assert without_secrets(f"{tmp_path}/link/play {tmp_path}/real/film") == "$HOME/play $HOME/film"
+
+
 def test_secrets_in_a_command_are_not_recorded(monkeypatch):
     monkeypatch.setenv("HOME", "/home/me")
     text = "API_TOKEN='a b' N=3 /home/me/play --password x --size 4 --api-key=y rtsp://me:pw@camera/"

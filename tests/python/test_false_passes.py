@@ -41,6 +41,60 @@ def test_stalls_a_busy_thread_a_leak_and_more_instructions(compare, fault, verdi
 
 
 @pytest.mark.parametrize(
+    ("fault", "words"),
+    [
+        ({"mean_ns": 10 * 5.2e5}, "raised the mean"),
+        ({"cpu_time": 30 * 5e5}, "processor time grew"),
+        ({"host_memory_bytes": 2e9}, "host memory grew"),
+    ],
+)
+@pytest.mark.parametrize("struck", [1, 2, 3])
+def test_a_fault_in_some_processes_that_leaves_the_median(compare, tmp_path, fault, words, struck):
+    healthy, faulty = ({SOAK: entry(SOAK, 5e5, **HEALTHY | each)} for each in ({}, fault))
+    write_run(tmp_path / "new/struck", faulty, processes=struck, version="2.0", **context(clgauge__run="new"))
+    done = compare(healthy, healthy, "--format=json", new={"processes": 4 - struck})
+    assert done.exit_code in (1, 3)
+    assert words in done.rows[SOAK]["reason"]
+
+
+@pytest.mark.parametrize(("factor", "verdict", "exit_code"), [(1.1, "fixed", 0), (10, "unclear", 3)])
+def test_a_row_that_works_again_against_its_one_good_time(compare, tmp_path, factor, verdict, exit_code):
+    write_run(tmp_path / "old/first", {ROW: 1e4}, processes=1)
+    done = compare(OTHERS | {ROW: failed(ROW)}, OTHERS | {ROW: 1e4 * factor}, "--format=json")
+    assert (done.rows[ROW]["verdict"], done.exit_code) == (verdict, exit_code)
+
+
+def test_a_row_that_was_timed_and_is_now_only_checked(compare):
+    assert compare(OTHERS | {ROW: 1e4}, OTHERS | {ROW: entry(ROW, 1e5, check_only=True)}).exit_code == 3
+
+
+def test_copies_of_a_file_count_once(compare, tmp_path):
+    first = write_run(tmp_path / "new", OTHERS, processes=1, version="2.0") / "000.json"
+    for number in range(4):
+        shutil.copy(first, first.with_stem(f"000 ({number})"))
+    done = compare(OTHERS, OTHERS, "--format=json", new={"processes": 1})
+    assert done.exit_code == 3
+    assert {row["processes"][1] for row in done.rows.values()} == {1}
+
+
+def test_a_bare_bench_that_died_in_some_processes(compare, tmp_path):
+    bare = context(clgauge__run="", clgauge__rows=[*OTHERS, ROW])
+    write_run(tmp_path / "new/died", OTHERS, processes=2, version="2.0", **bare)
+    done = compare(OTHERS | {ROW: 1e4}, OTHERS | {ROW: 1e4}, "--format=json", new=bare)
+    assert (done.rows[ROW]["verdict"], done.exit_code) == ("missing", 1)
+
+
+def test_a_node_whose_baseline_lacks_a_row_that_the_others_have(tmp_path):
+    old, new = tmp_path / "old", tmp_path / "new"
+    for folder, version, nodes in ((old, "1.0", NODES[1:]), (new, "2.0", NODES)):
+        write_fleet(folder / "launches", dict.fromkeys(NODES, 1e4), name=ROW, version=version)
+        write_fleet(folder / "copies", dict.fromkeys(nodes, 1e6), version=version, day=1)
+    done = command("compare", old, new)
+    assert done.exit_code == 3
+    assert "Record these rows with the old driver on node0," in done.prose
+
+
+@pytest.mark.parametrize(
     ("old", "new"),
     [
         ({"cpu_time": 5e3}, {"cpu_time": 2e4}),

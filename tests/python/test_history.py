@@ -168,3 +168,13 @@ def test_the_recorded_pocl_releases_show_their_regression():
         (one["version"], one["verdict"]) for one in changes if one["name"] == "count/boost/wall/n:1048576"
     ]
     assert found == [("5.0", "slower"), ("7.1", "faster")]
+
+
+def test_rows_that_always_failed_or_that_the_newest_build_lacks_are_named(tmp_path):
+    rows = {"a/kept/wall": 1e6, "a/wrong/wall": failed("a/wrong/wall")}
+    write_run(tmp_path / "old", rows | {"a/dropped/wall": 1e6})
+    write_run(tmp_path / "new", rows, version="2.0")
+    prose = command("history", tmp_path).prose
+    assert "No change found. The newest build has 1 row failing and 1 row not measured." in prose
+    assert "Failing in the newest build: a/wrong/wall." in prose
+    assert "Not measured in the newest build: a/dropped/wall." in prose

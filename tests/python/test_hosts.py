@@ -59,8 +59,8 @@ def test_a_machine_with_another_driver_is_no_sibling(fleet):
     write_fleet(fleet, {"a": 1e6, "late": 2e6}, {"late": {"opencl.driver_version": "0.9"}})
     assert "no two machines" in command("hosts", fleet).refusal
     write_fleet(fleet, {"b": 1e6})
-    assert behind(fleet) == (0, {})
-    assert "for want of a sibling late" in command("hosts", fleet).prose
+    assert behind(fleet) == (3, {"late": "unclear"})
+    assert command("hosts", fleet).prose.startswith("Of 1 machine, unclear: late.")
 
 
 @pytest.mark.parametrize("factor", [1, 1.1])

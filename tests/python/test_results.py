@@ -164,8 +164,8 @@ def test_absent_results_are_refused(tmp_path):
 
 
 def test_a_folder_gives_each_result_once_at_any_depth_without_hidden_files(tmp_path):
-    for name in ("a.json", "deep/er/b.JSON", "._a.json", ".git/c.json", "notes.txt"):
-        write_file(tmp_path / name, [entry("a", 1)])
+    for time, name in enumerate(("a.json", "deep/er/b.JSON", "._a.json", ".git/c.json", "notes.txt"), 1):
+        write_file(tmp_path / name, [entry("a", time)])
     (tmp_path / "deep/loop").symlink_to(tmp_path)
     found = read_results(tmp_path, tmp_path / "a.json")
     assert [process.path.name for process in found] == ["a.json", "b.JSON"]

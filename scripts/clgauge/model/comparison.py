@@ -118,6 +118,8 @@ def _with_worst_machines(overall: RowComparison, own: dict[str, RowComparison]) 
     """The fleet's verdict, unless a few machines fare worse than that."""
     if not own or overall.verdict in ("broken", "changed", "incomparable", "missing"):
         return overall
+    if overall.at_most:  # Other machines have a baseline, so the row is not new to the fleet.
+        own = {label: _lacking_baseline(row) if row.verdict == "new" else row for label, row in own.items()}
     worst = min(own.values(), key=worst_first)
     if not worst.exit_code:
         bounds = [row.at_most for row in (overall, *own.values()) if row.at_most]
@@ -127,6 +129,10 @@ def _with_worst_machines(overall: RowComparison, own: dict[str, RowComparison]) 
         return overall
     reason = joined(reasons.on(set(labels)), worst.reason)
     return replace(worst, reason=reason, machines=labels)
+
+
+def _lacking_baseline(row: RowComparison) -> RowComparison:
+    return replace(row, verdict="unclear", exit_code=3, reason=reasons.NO_BASELINE, doubt="no baseline")
 
 
 def _with_footprint(row: RowComparison, old: RowSummary | None, new: RowSummary | None) -> RowComparison:

@@ -37,7 +37,8 @@ class Estimate:
     change: Array
     margin: Array  # The intervals of all rows hold together.
     error: Array  # how far a repeat would scatter
-    at_most: list[float]  # no logarithm: the ratio of the expected times is less than this
+    expected: list[float]  # no logarithm: the ratio of the means, in which an odd process counts in full
+    at_most: list[float]  # and what that ratio is shown to be less than
     drift_dominates: Mask  # More processes would hardly narrow the interval.
     counts: Array  # of the old and of the new processes
 
@@ -94,6 +95,7 @@ def estimate(
         change=shift.change,
         margin=clear + may_be_modes * _MODES_APART,
         error=np.sqrt(variance),
+        expected=stats.ratios(upper.change).tolist(),
         at_most=stats.ratios(upper.change + margin(upper, FALSE_PASS, FALSE_PASS)).tolist(),
         drift_dominates=sum(part.variance for part in drifts) > upper.error**2,
         counts=sides.counts,

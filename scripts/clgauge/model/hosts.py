@@ -59,7 +59,7 @@ class Host:
 @dataclass(frozen=True)
 class Fleet:
     setup: Setup
-    hosts: list[Host]  # worst first; a machine without a sibling is here only if a row fails on it
+    hosts: list[Host]  # worst first
 
 
 def compare_hosts(processes: Sequence[Process], gate: Gate) -> list[Fleet]:
@@ -74,12 +74,12 @@ def compare_hosts(processes: Sequence[Process], gate: Gate) -> list[Fleet]:
 
 
 def _alone(setup: Setup, gate: Gate) -> list[Host]:
-    """It takes no sibling to tell a wrong answer."""
+    """It takes no sibling to tell a wrong answer, but it does to pass."""
     own, nobody = Side(setup.processes), Side([])
     gated = (name for name in own.rows if gate.judges(name) and gate.limits(name).accept < math.inf)
     outcomes = (outcome(name, nobody, own) for name in gated)
     rows = [row for row in outcomes if row and row.exit_code and not row.control]
-    return [Host(*machine(setup.processes[0]), setup.processes, None, rows, [])] if rows else []
+    return [Host(*machine(setup.processes[0]), setup.processes, None, rows, [])]
 
 
 def _judge_machines(machines: Machines, gate: Gate, questions: int) -> list[Host]:

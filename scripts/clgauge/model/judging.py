@@ -43,7 +43,7 @@ class Judge:
         rows = {}
         for name, row in self.measured(pairing).items():
             if found := outcome(name, old, new):
-                row = _merged(found, row)
+                row = _merged(found, row, self.limits[name])
             elif not row.reason and (old.rows[name].unstable or new.rows[name].unstable):
                 row = replace(row, reason=reasons.NEVER_SETTLED)
             row = by_its_share(row, self.limits[name].tolerance, old.rows)
@@ -64,7 +64,7 @@ class Judge:
                 self._timed(name, time), old_ns=_known(old_ns[column]), new_ns=_known(new_ns[column])
             )
             if row.at_most:
-                row = _gated(row, grown[name], limits)
+                row = _with_suspicion(_gated(row, grown[name].clear, limits), grown[name].suspected)
             rows[name] = _with_modes(row, new_logs[:, column]) if row.exit_code else row
         return rows
 
@@ -75,16 +75,18 @@ class Judge:
         tested = sum(bool(timed[self.table.columns[name]]) and not is_control(name) for name in self.limits)
         return estimate(table, pairing, tested, self.questions, levels=levels, expected=expected)
 
-    def _grown(self, pairing: Pairing) -> dict[str, dict[Metric, float]]:
-        """For each row, the ratios of those other measures that have clearly grown."""
-        grown: dict[str, dict[Metric, float]] = {name: {} for name in self.limits}
+    def _grown(self, pairing: Pairing) -> dict[str, metrics.Growth]:
+        grown = {name: metrics.Growth({}, {}) for name in self.limits}
         for measure in self.measures:
             levels = [level for level in self.levels if level in measure.levels]
             found = self._ask(measure.table, pairing, levels, expected=measure.metric == "mean")
             for name, limits in self.limits.items():
-                ratio, low, _ = found.ratios[self.table.columns[name]]
+                column = self.table.columns[name]
+                ratio, low, _ = found.ratios[column]
                 if measure.has_grown(ratio, low, limits):
-                    grown[name][measure.metric] = ratio
+                    grown[name].clear[measure.metric] = ratio
+                elif measure.is_suspect(found.expected[column], limits):
+                    grown[name].suspected[measure.metric] = found.expected[column]
         return grown
 
     def _timed(self, name: str, time: Estimate) -> RowComparison:
@@ -125,14 +127,22 @@ def _gated(row: RowComparison, grown: dict[Metric, float], limits: Limits) -> Ro
     return _accepted(row, limits) if at_most < limits.accept else replace(row, verdict="unclear")
 
 
+def _with_suspicion(row: RowComparison, suspected: dict[Metric, float]) -> RowComparison:
+    if row.exit_code or not suspected:
+        return row
+    reason = reasons.unproven_growth(suspected.items())
+    return replace(row, verdict="unclear", exit_code=3, reason=reason, doubt="growth")
+
+
 def _accepted(row: RowComparison, limits: Limits) -> RowComparison:
     reason = reasons.accepted(limits.reason, row.reason)
     return replace(row, verdict="accepted", exit_code=0, reason=reason, doubt=None)
 
 
-def _merged(found: RowComparison, measured: RowComparison) -> RowComparison:
+def _merged(found: RowComparison, measured: RowComparison, limits: Limits) -> RowComparison:
     """An outcome, with as much of the measures as still means something."""
-    if found.verdict == "fixed" and measured.at_most and measured.exit_code:
+    looks_worse = measured.at_most or (measured.ratio or 1) > 1 + limits.tolerance
+    if found.verdict == "fixed" and measured.exit_code and looks_worse:
         return measured
     if found.verdict in ("fixed", "changed"):
         found = replace(found, ratio=measured.ratio, interval=measured.interval, processes=measured.processes)

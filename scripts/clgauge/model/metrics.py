@@ -17,6 +17,15 @@ from clgauge.model.verdicts import LARGE_CHANGE, Metric
 _LEAST_SHARE_OF_A_CORE, _LEAST_BYTES = 0.1, 2**19
 # So that 10% more instructions are found, they count from 9% up if they are clearly over 5%.
 _LEAST_GROWTH, _INSTRUCTIONS_BAR = 0.09, 0.05
+# These measures are too noisy to be shown within the tolerance. But a pass needs them not to look this bad.
+_SUSPECT_GROWTH = 0.5
+
+
+class Growth(NamedTuple):
+    """One row's ratios, by measure."""
+
+    clear: dict[Metric, float]
+    suspected: dict[Metric, float]
 
 
 class Measure(NamedTuple):
@@ -27,6 +36,10 @@ class Measure(NamedTuple):
 
     def has_grown(self, ratio: float, low: float, limits: Limits) -> bool:
         return ratio > 1 + _LEAST_GROWTH and low > 1 + max(self.bar, limits.threshold, limits.allowance)
+
+    def is_suspect(self, ratio: float, limits: Limits) -> bool:
+        bar = max(1 + _SUSPECT_GROWTH, 1 + limits.tolerance, limits.accept)
+        return ratio > bar and self.metric != "p99_ns"
 
 
 def measures(times: Table) -> list[Measure]:

@@ -7,7 +7,7 @@ from clgauge.model.parts import part_outcome
 from clgauge.model.verdicts import RowComparison
 from clgauge.results.capabilities import CAPABILITY, losses
 from clgauge.results.names import EXIT_ROW
-from clgauge.results.process import Process, selected_names
+from clgauge.results.process import Process, lost_names, selected_names
 from clgauge.results.revisions import revision_change, revisions
 from clgauge.results.setups import machine
 from clgauge.results.summary import RowSummary, summarize
@@ -20,6 +20,7 @@ class Side:
         self.processes = processes
         self.rows = summarize(processes)
         self.selected = selected_names(processes)
+        self.lost = lost_names(processes)
         self.revisions = revisions(processes)
 
 
@@ -39,6 +40,8 @@ def outcome(name: str, old: Side, new: Side) -> RowComparison | None:
         return RowComparison(name, "missing", 3)
     if breakage := _breakage(before, after, new.processes):
         return breakage
+    if name in new.lost:
+        return RowComparison(name, "missing", 1, reasons.CUT_SHORT)
     if before is None:
         return RowComparison(name, "new", 0, after.message)
     if reason := revision_change(name, old.revisions, new.revisions):
@@ -51,7 +54,7 @@ def outcome(name: str, old: Side, new: Side) -> RowComparison | None:
         return RowComparison(name, "fixed", 0, reasons.was(before.status, before.message))
     if before.timer_fault and not after.timer_fault:
         return RowComparison(name, "fixed", 0, reasons.wrong_timer(before.timer_fault, mended=True))
-    if after.check_only:
+    if after.check_only and before.check_only:
         return RowComparison(name, "same", 0, reasons.ONLY_CHECKED)
     return None
 

@@ -26,7 +26,7 @@ WORST_EXIT_FIRST = (1, 3, 0)
 
 Metric = Literal["median", "mean", "cpu_time", "host_memory_bytes", "instructions", "p99_ns"]
 # What keeps an `unclear` row from passing.
-Doubt = Literal["too few", "noise", "drift", "baseline"]
+Doubt = Literal["too few", "noise", "drift", "baseline", "growth", "no baseline"]
 
 LARGE_CHANGE = 0.10
 

@@ -3,10 +3,10 @@
 import math
 import os
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from clgauge.lists import grouped, listed
+from clgauge.lists import grouped, listed, natural_order
 from clgauge.model.comparison import Comparison
 from clgauge.model.verdicts import RowComparison
 from clgauge.present.headline import percent_over
@@ -37,10 +37,14 @@ def advice(comparison: Comparison) -> list[Advice]:
     return found
 
 
+def _all_of(machines: Iterable[str]) -> str:
+    return ", ".join(sorted(set(machines), key=natural_order))
+
+
 def _for_objections(comparison: Comparison) -> Iterator[Advice]:
     if "machines left out" in comparison.objections:
         yield Advice(
-            f"Record {listed(set(map(str, comparison.pairing.left_out)))} with both drivers, "
+            f"Record {_all_of(map(str, comparison.pairing.left_out))} with both drivers, "
             "or take their files out of the folders to judge the other machines alone."
         )
     if "no baseline" not in comparison.objections:
@@ -61,7 +65,7 @@ def _for_rows(comparison: Comparison, undecided: Sequence[RowComparison]) -> Ite
 
 
 def _obstacle(row: RowComparison) -> str:
-    return "noise" if row.doubt == "too few" else row.doubt or row.verdict
+    return "noise" if row.doubt in ("too few", "growth") else row.doubt or row.verdict
 
 
 def _remedy(comparison: Comparison, obstacle: str, rows: Sequence[RowComparison]) -> Advice:
@@ -81,6 +85,12 @@ def _remedy(comparison: Comparison, obstacle: str, rows: Sequence[RowComparison]
                 "Record the missing rows with the new driver, and see that BENCHMARK_FILTER is not set. "
                 "If they were left out on purpose, name the others with --filter.",
                 _runs(comparison, [comparison.new], rows, ""),
+            )
+        case "no baseline":
+            machines = _all_of(name for row in rows for name in row.machines)
+            return Advice(
+                f"Record these rows with the old driver on {machines}, "
+                "or take those machines' files out of the folders to judge the others alone."
             )
         case "baseline":
             return Advice(

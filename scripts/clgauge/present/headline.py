@@ -72,6 +72,10 @@ def _failed(comparison: Comparison, rows: Sequence[RowComparison]) -> str:
             return "with too few processes"
         if row.doubt == "baseline":
             return "on which the baseline disagrees with itself"
+        if row.doubt == "no baseline":
+            return "without a baseline on some machine"
+        if row.doubt == "growth":
+            return "that may have stalls, leaks or busy threads"
         if row.doubt:
             return f"not shown to be less than {100 * comparison.gate.limits(row.name).tolerance:g}% slower"
         return "failing on both sides" if row.still_failing else row.verdict
@@ -88,6 +92,7 @@ def _failed(comparison: Comparison, rows: Sequence[RowComparison]) -> str:
 
 
 def _least_certain(rows: Sequence[RowComparison]) -> str:
-    bounds = sorted(((row.at_most, row.name) for row in rows if row.at_most), reverse=True)
+    about_time = (row for row in rows if row.doubt != "growth")
+    bounds = sorted(((row.at_most, row.name) for row in about_time if row.at_most), reverse=True)
     named = (f"{name} (at most {format_change(bound)})" for bound, name in bounds[:_LEAST_CERTAIN])
     return f"Least certain: {', '.join(named)}." if bounds else ""

@@ -43,6 +43,20 @@ def print_history(
 
 
 def headline(device: DeviceHistory) -> str:
+    gaps = (f"{counted(len(rows), 'row')} {gap}" for gap, rows in _unexplained_gaps(device).items())
+    lacking = " and ".join(gaps)
+    return _changes_in_brief(device) + (f" The newest build has {lacking}." if lacking else "")
+
+
+def _unexplained_gaps(device: DeviceHistory) -> dict[str, set[str]]:
+    """No change accounts for these, as when a row has failed in every build."""
+    changed = {
+        change.name for change in device.changes if change.verdict in ("broken", "missing", "accepted")
+    }
+    return {gap: rest for gap, rows in device.gaps.items() if (rest := set(rows) - changed)}
+
+
+def _changes_in_brief(device: DeviceHistory) -> str:
     if not device.changes:
         return "No clear change found." if device.suspects else "No change found."
     changed, worse = ({change.name for change in found} for found in (device.changes, device.outstanding))
@@ -55,6 +69,8 @@ def notes(device: DeviceHistory, *, with_differences: bool = True) -> Iterator[s
         yield "These results name only one driver build, so there is nothing to compare."
     elif has_unordered_versions(setup.version for setup in device.setups):
         yield "These version numbers need not rise, so the builds are in the order of their first results."
+    for gap, rows in _unexplained_gaps(device).items():
+        yield f"{gap.capitalize()} in the newest build: {listed(rows)}."
     changed_in = {change.version for change in device.changes}
     for old, new in pairwise(device.setups):
         before, after = revisions(old.processes), revisions(new.processes)

@@ -1,9 +1,11 @@
 """Printing the machines that fall behind their siblings."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from clgauge.lists import grouped, listed
 from clgauge.model.hosts import Fleet, Host
+from clgauge.model.verdicts import WORST_EXIT_FIRST, RowComparison
 from clgauge.present.comparison import row_record, write_findings
 from clgauge.present.data import Case, Record, print_csv, print_json, print_junit
 from clgauge.present.document import Document, document_for
@@ -14,6 +16,11 @@ from clgauge.results.setups import machine
 from clgauge.units import counted, format_change
 
 _COLUMNS = ("host", "device_id", "device", "version", "verdict", "ratio")
+_FOR_DOUBT = "Add a run to the folder on each unclear machine and on a sibling, with the same bench and rows."
+_FOR_A_LONER = (
+    "No other machine has this device and driver. See that it got the driver that it should have. "
+    "If it did, add a sibling's run, or leave its files out."
+)
 
 
 def print_hosts(
@@ -34,10 +41,8 @@ def print_hosts(
             print_junit("hosts", cases, notes)
         case _:
             document = document_for(format)
-            for fleet in fleets:
-                if fleet.hosts:
-                    _write(document, fleet, everything)
-            document.section("Not judged, for want of a sibling", _loners(fleets))
+            for fleet in sorted(fleets, key=lambda fleet: WORST_EXIT_FIRST.index(fleet.hosts[0].exit_code)):
+                _write(document, fleet, everything)
             document.section("Notes", notes)
 
 
@@ -67,24 +72,28 @@ def _write(document: Document, fleet: Fleet, everything: bool) -> None:
         document.lines(
             [f"{one.label}: {one.new} here, {one.old} on its siblings" for one in host.differences]
         )
-        write_findings(document, host.against, movements(host.rows), everything, sides=("here", "siblings"))
+        against = [_with_reason(row) for row in host.against]
+        write_findings(document, against, movements(host.rows), everything, sides=("here", "siblings"))
     if any(host.verdict == "unclear" for host in fleet.hosts):
-        advice = (
-            "Add a run to the folder on each unclear machine and on a sibling, with the same bench and rows."
-        )
+        advice = _FOR_A_LONER if len(fleet.hosts) == 1 else _FOR_DOUBT
         document.section("What to do next", [advice])
+
+
+def _with_reason(row: RowComparison) -> RowComparison:
+    """A machine's rows stand under no heading that names their verdict."""
+    return replace(row, reason=row.reason or "not measured here") if row.verdict == "missing" else row
 
 
 def _finding(host: Host) -> str:
     failing = [row for row in host.rows if row.exit_code]
     if host.exit_code and not failing:
-        return f"{host.verdict}, for no row was measured on it and on a sibling"
+        return f"{host.verdict}, for no row was measured on both it and a sibling"
     rows = f" in {counted(len(failing), 'row')}" if failing else ""
     return host.verdict + rows + (f"; the median row is {format_change(host.ratio)}" if host.ratio else "")
 
 
 def _loners(fleets: Sequence[Fleet]) -> list[str]:
-    setups = (fleet.setup for fleet in fleets if not fleet.hosts)
+    setups = (fleet.setup for fleet in fleets if len(fleet.hosts) == 1)
     return [f"{machine(setup.processes[0]).host}: {setup.title}" for setup in setups]
 
 

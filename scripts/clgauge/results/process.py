@@ -70,10 +70,20 @@ class Process:
     def texts(self, key: str) -> list[str]:
         """A context array, such as `clgauge.rows`."""
         value = self.context.get(key)
-        return [as_text(item) for item in value] if isinstance(value, list) else []
+        return (
+            [item if type(item) is str else as_text(item) for item in value]
+            if isinstance(value, list)
+            else []
+        )
 
     def with_rows(self, names: Container[str]) -> "Process":
         return replace(self, rows={name: row for name, row in self.rows.items() if name in names})
+
+    @cached_property
+    def fingerprint(self) -> int:
+        """Copies of a file share it, and other processes do not."""
+        results = (row.time_ns if row.ok else row.status for row in self.rows.values())
+        return hash((repr(self.context), *self.rows, *results))
 
     @cached_property
     def date(self) -> datetime | None:
@@ -93,6 +103,12 @@ def row_names(processes: Iterable[Process]) -> list[str]:
 def selected_names(processes: Iterable[Process]) -> set[str]:
     """The rows that any of the processes was meant to measure."""
     return {name for process in processes for name in process.texts("clgauge.rows")}
+
+
+def lost_names(processes: Iterable[Process]) -> set[str]:
+    """The rows that some process did not live to measure. `clgauge run` stores a failed row instead."""
+    unwatched = (process for process in processes if not process.text("clgauge.run"))
+    return {name for process in unwatched for name in selected_names([process]) - process.rows.keys()}
 
 
 def expected_names(processes: Iterable[Process], judged: Iterable[Process]) -> list[str]:

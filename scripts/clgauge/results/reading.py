@@ -24,16 +24,20 @@ _EXECUTABLE = re.compile(r'"executable": "[^"]*')
 
 
 def read_results(*paths: Path, fields: bool = True) -> list[Process]:
-    """Every result in these files and folders. `fields=False` leaves out `Row.fields`, to save memory."""
+    """Every result in these files and folders; a copy of a file is no further evidence, and is left out.
+
+    `fields=False` leaves out `Row.fields`, to save memory.
+    """
     files = {file.resolve(): file for path in paths for file in _result_files(path)}
-    processes, names = [], set[str]()
+    processes, names = dict[int, Process](), set[str]()
     with _without_collector():
         for file in files.values():
-            processes.append(read_process(file, fields=fields))
-            names.update(processes[-1].rows)
+            process = read_process(file, fields=fields)
+            processes.setdefault(process.fingerprint, process)
+            names.update(process.rows)
             if len(names) > MAX_ROWS:
                 raise _refusal(file, f"it brings the results past the limit of {MAX_ROWS:,} different rows")
-    return processes
+    return list(processes.values())
 
 
 def read_process(path: Path, *, fields: bool = True) -> Process:
@@ -56,6 +60,7 @@ def _without_collector() -> Iterator[None]:
     try:
         yield
     finally:
+        gc.freeze()
         gc.enable()
 
 

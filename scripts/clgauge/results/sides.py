@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from clgauge.errors import InputError
-from clgauge.lists import grouped, listed
+from clgauge.lists import listed
 from clgauge.results.names import is_control
 from clgauge.results.process import Process, row_names
 from clgauge.results.setups import Setup, by_model, by_setup
@@ -24,14 +24,10 @@ def two_setups(old: Sequence[Process], new: Sequence[Process], across_devices: b
 
 def refuse_overlap(old: Iterable[Process], new: Iterable[Process]) -> None:
     """A file that is on both sides, itself or as a copy, would be evidence that nothing changed."""
-    baseline = grouped(old, _times)
+    baseline = {process.fingerprint for process in old}
     for process in new:
-        if any(other.context == process.context for other in baseline.get(_times(process), [])):
+        if process.fingerprint in baseline:
             raise InputError(f"{process.path} is among both the old and the new results; keep them apart")
-
-
-def _times(process: Process) -> tuple[tuple[str, float], ...]:
-    return tuple((name, row.time_ns) for name, row in process.rows.items() if row.ok)
 
 
 def _require_common_rows(old: set[str], new: set[str]) -> None:
