@@ -1,4 +1,6 @@
 // Launches that are recorded once in a command buffer, and then replayed.
+#include <array>
+
 #include "families/launch.hpp"
 #include "opencl/device_query.hpp"
 #include "opencl/extension_call.hpp"
@@ -21,6 +23,16 @@ void require_known_version(const DeviceInfo& device) {
   if (!is_known) throw Unsupported("the driver's {} is not of a version from 0.9 to 1.x", extension);
 }
 
+// PoCL lets clFinish return a moment before a command buffer stops being pending, and now and then refuses to
+// enqueue it again. So we ask to enqueue it while it is pending, where a driver offers that.
+std::array<cl_ulong, 3> properties_for(const DeviceInfo& device) {
+  constexpr cl_device_info capabilities_query = 0x12A9;
+  constexpr cl_ulong can_be_used_simultaneously = 1 << 2, flags = 0x1293, simultaneous_use = 1 << 0;
+  cl_ulong capabilities = 0;
+  device.handle.getInfo(capabilities_query, &capabilities);
+  return {flags, (capabilities & can_be_used_simultaneously) != 0 ? simultaneous_use : 0, 0};
+}
+
 class CommandBuffer {
  public:
   CommandBuffer(const DeviceInfo& device, const cl::CommandQueue& queue, const Launch& launch,
@@ -35,7 +47,7 @@ class CommandBuffer {
                                const cl_uint*, cl_uint*, void*)>
         record(device, extension, "clCommandNDRangeKernelKHR");
 
-    handle_.reset(create.create(1U, &queue(), nullptr),
+    handle_.reset(create.create(1U, &queue(), properties_for(device).data()),
                   [release](void* handle) { release.unchecked(handle); });
     cl_uint previous = 0;  // sync point, without which a driver may reorder the launches
     for (std::size_t i = 0; i < times; ++i) {
