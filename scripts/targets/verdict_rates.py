@@ -7,7 +7,6 @@ The folders hold default runs of one driver, at any depth. Every ordered pair of
 
 import itertools
 import math
-import re
 import statistics
 from collections import Counter
 from collections.abc import Sequence
@@ -23,19 +22,22 @@ from clgauge.present.notes import KINDS
 from clgauge.results.names import is_control
 from clgauge.results.process import Process
 from clgauge.results.reading import read_results
-from clgauge.results.setups import boot, by_setup, machine, run
+from clgauge.results.setups import boot, by_setup, machine, processor, run
 from clgauge.units import counted, format_change
 
 Run = list[Process]
 
 ENQUEUE = "launch/enqueue/wall"
-GAPS = ("within a boot", "after a restart on the same card", "on another machine")
+GAPS = (
+    "within a boot",
+    "after a restart on the same card",
+    "on another machine",
+    "on another model of processor",
+)
 
 
-def main(folders: list[Path], without: str = "") -> None:
-    """WITHOUT is a regular expression for rows to leave out."""
-    processes = read_results(*folders, fields=False)
-    for setup in by_setup([left_out(without, each) for each in processes] if without else processes):
+def main(folders: list[Path]) -> None:
+    for setup in by_setup(read_results(*folders, fields=False)):
         runs = list(grouped(setup.processes, run).values())
         boots = len({boot(each[0]) for each in runs})
         print(f"\n{setup.title}: {counted(len(runs), 'run')} in {counted(boots, 'boot')}")
@@ -47,13 +49,8 @@ def main(folders: list[Path], without: str = "") -> None:
                 print_rates(pairs[title])
 
 
-def left_out(pattern: str, process: Process) -> Process:
-    kept = [name for name in process.texts("clgauge.rows") if not re.search(pattern, name)]
-    return replace(process.with_rows(kept), context={**process.context, "clgauge.rows": kept})
-
-
 def gap(old: Run, new: Run) -> str:
-    return GAPS[(boot(old[0]) != boot(new[0])) + (machine(old[0]) != machine(new[0]))]
+    return GAPS[sum(unit(old[0]) != unit(new[0]) for unit in (boot, machine, processor))]
 
 
 def print_spreads(runs: Sequence[Run]) -> None:

@@ -8,8 +8,10 @@ import subprocess
 
 import pytest
 
+from clgauge.model import comparison
+from clgauge.results.reading import read_results
 from in_process import command
-from programs import CLGAUGE
+from programs import CLGAUGE, REPOSITORY
 from sides import CONTROL, KERNEL, OTHERS, ROW, context, scaled
 from synthetic import entry, failed, skipped, write_file, write_run
 
@@ -225,6 +227,26 @@ def test_two_cards_of_one_model_may_differ_by_more_than_two_boots(compare, new_c
     old = context(os__boot_id="a", opencl__device_id="first")
     new = context(os__boot_id="b", opencl__device_id=new_card)
     assert compare(OTHERS, scaled(OTHERS, 1.055), old=old, new=new, noise=0.001).exit_code == exit_code
+
+
+@pytest.mark.parametrize(("cache", "factor", "exit_code"), [(100, 1.9, 1), (300, 1.9, 3), (300, 3, 1)])
+def test_two_processors_of_one_name_may_differ_by_more_than_two_machines(compare, cache, factor, exit_code):
+    old = context(opencl__device_id="first", host__processor="Xeon", caches=[{"size": 100}])
+    new = context(opencl__device_id="second", host__processor="Xeon", caches=[{"size": cache}])
+    assert compare({ROW: 1e4}, {ROW: 1e4 * factor}, old=old, new=new).exit_code == exit_code
+
+
+@pytest.mark.parametrize(("row", "exit_code"), [("build/link/wall", 1), ("transfer/map/wall/n:1048576", 3)])
+def test_transfers_differ_more_between_machines_than_other_work_on_the_host(compare, row, exit_code):
+    assert compare({row: 1e6}, {row: 1.94e6}, new=context(opencl__device_id="second")).exit_code == exit_code
+
+
+def test_no_machine_among_the_real_recordings_makes_its_driver_look_worse():
+    folders = sorted(REPOSITORY.glob("results/NVIDIA-*/*/*"))
+    runs = [read_results(folder, fields=False) for folder in folders]
+    codes = [comparison.compare(old, new).exit_code for old, new in itertools.permutations(runs, 2)]
+    assert len(codes) >= 20
+    assert 1 not in codes
 
 
 @pytest.mark.parametrize(("controls_spread", "exit_code"), [(0.005, 1), (0.06, 0)])

@@ -28,7 +28,7 @@ _WILDEST_TURN = 0.6  # from its process's median
 class Adjustment:
     """In logarithms, with NaN where a process has no turns of a row."""
 
-    times: Array  # by process and row: the typical turn on a host of the usual speed
+    times: Array  # by process and row: an undisturbed turn on a host of the usual speed
     levels: Array  # by process, row and canary: how much longer than usual the canary took
     slopes: Array  # by row and canary
     covariance: Array  # of each row's slopes
@@ -78,7 +78,8 @@ def adjustment(
         # Turns can only refine the row's time. If that lies well outside them all, they move with it.
         low, high = np.fmin.reduce(times), np.fmax.reduce(times)
         unseen = raw[line, rows] - np.clip(raw[line, rows], low - (high - low) / 2, high + (high - low) / 2)
-        adjusted[line, rows] = stats.typical(times - host) + unseen
+        # A turn on a core that was just woken has cold caches, which cost more on some hosts than on others.
+        adjusted[line, rows] = stats.undisturbed(times - host) + unseen
     return Adjustment(adjusted, levels[..., 1:] - usual, slopes, covariance, canaries)
 
 

@@ -73,14 +73,11 @@ def _gaps(setups: Sequence[Setup]) -> Iterator[Change]:
     found = list(map(troubles, setups))
     for index in range(1, len(setups)):
         for name in sorted(found[index] - found[index - 1]):
-            end = next(
-                (setups[later].label for later in range(index, len(setups)) if name not in found[later]), ""
-            )
+            ends = (setups[later].label for later in range(index, len(setups)) if name not in found[later])
             verdict: Verdict = "broken" if name == EXIT_ROW else "missing"
             reason = reasons.FAILED_OUTSIDE_ROWS if name == EXIT_ROW else reasons.NEVER_MEASURED
-            yield Change(
-                name, verdict, setups[index].label, setups[index - 1].label, undone_in=end, reason=reason
-            )
+            labels = setups[index].label, setups[index - 1].label
+            yield Change(name, verdict, *labels, undone_in=next(ends, ""), reason=reason)
 
 
 def _lost_capabilities(setups: Sequence[Setup]) -> Iterator[Change]:

@@ -4,19 +4,16 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
 
 from clgauge.lists import grouped
 from clgauge.model.changes import Change, outcome_changes, severity
 from clgauge.model.gate import Gate
 from clgauge.model.parts import matters
 from clgauge.model.timing_changes import timing_changes
-from clgauge.results.names import EXIT_ROW, is_control, total_of
+from clgauge.results.names import total_of
 from clgauge.results.process import Process, row_names, selected_names
 from clgauge.results.setups import Setup, by_build, by_device, vendor
 from clgauge.results.summary import summarize
-
-Gap = Literal["failing", "not measured"]
 
 
 @dataclass(frozen=True)
@@ -26,7 +23,7 @@ class DeviceHistory:
     setups: list[Setup]  # oldest first
     changes: list[Change]  # by build, and worst first within each
     suspects: list[Change]  # `unclear` steps to a much longer time, the largest first
-    gaps: dict[Gap, list[str]]  # the rows of which the newest build shows nothing
+    rows: list[str]  # those that were looked at
 
     @property
     def title(self) -> str:
@@ -68,19 +65,9 @@ def _device_history(setups: list[Setup], gate: Gate) -> DeviceHistory:
     changes = [change for change in found if change.verdict != "unclear"]
     changes.sort(key=lambda change: (positions[change.version], severity(change)))
     suspects = [change for change in found if change.verdict == "unclear" and not change.control]
-    gaps = _gaps(setups[-1], [name for name in names if gate.judges(name) and not is_control(name)])
-    return DeviceHistory(
-        setups[0].device, setups[-1].platform, setups, changes, sorted(suspects, key=severity), gaps
-    )
-
-
-def _gaps(setup: Setup, names: list[str]) -> dict[Gap, list[str]]:
-    newest = summarize(setup.processes)
-    failing = [name for name in names if name in newest and newest[name].having("failed")]
-    return {
-        "failing": failing,
-        "not measured": [name for name in names if name not in newest and name != EXIT_ROW],
-    }
+    suspects.sort(key=severity)
+    rows = list(filter(gate.judges, names))
+    return DeviceHistory(setups[0].device, setups[-1].platform, setups, changes, suspects, rows)
 
 
 def _under_policy(change: Change, gate: Gate) -> Change:

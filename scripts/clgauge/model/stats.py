@@ -59,11 +59,18 @@ def variance(logs: Array) -> Array:
 
 def typical(logs: Array) -> Array:
     """The mean of the middle half: one wild value cannot move it, nor can two modes make it jump."""
-    return _trimmed_mean(logs, (count(logs) + 1) // 4)
+    cut = (count(logs) + 1) // 4
+    return _mean_of_ranks(logs, cut, count(logs) - cut)
+
+
+def undisturbed(logs: Array) -> Array:
+    """The mean without the highest quarter, for values that a disturbance can only raise."""
+    return _mean_of_ranks(logs, 0, count(logs) - (count(logs) + 1) // 4)
 
 
 def median(logs: Array) -> Array:
-    return _trimmed_mean(logs, np.maximum(count(logs) - 1, 0) // 2)
+    cut = np.maximum(count(logs) - 1, 0) // 2
+    return _mean_of_ranks(logs, cut, count(logs) - cut)
 
 
 def lower_quartile(logs: Array) -> Array:
@@ -96,7 +103,6 @@ def critical_at_any_time(risk: float, freedom: Array, size: Array) -> Array:
     return np.asarray(np.sqrt(np.fmin.reduce(divide(freedom * (needed - 1), 1 - needed / gain))))
 
 
-def _trimmed_mean(logs: Array, cut: Labels) -> Array:
-    ordered, size = np.sort(logs, axis=0), count(logs)  # NaN sorts last
-    rank = np.arange(len(logs)).reshape(-1, *[1] * (logs.ndim - 1))
-    return divide(ordered.sum(axis=0, where=(rank >= cut) & (rank < size - cut)), size - 2 * cut)
+def _mean_of_ranks(logs: Array, start: Labels | int, stop: Labels) -> Array:
+    rank = np.arange(len(logs)).reshape(-1, *[1] * (logs.ndim - 1))  # NaN sorts last
+    return divide(np.sort(logs, axis=0).sum(axis=0, where=(rank >= start) & (rank < stop)), stop - start)

@@ -9,9 +9,9 @@ import numpy as np
 
 from clgauge.model import canaries, stats
 from clgauge.model.stats import Array, Labels, Mask
-from clgauge.results.names import clock, is_control
+from clgauge.results.names import clock, is_control, is_host_transfer
 from clgauge.results.process import Process, Row, row_names
-from clgauge.results.setups import boot, machine, run
+from clgauge.results.setups import boot, machine, processor, run
 
 
 class Kind(IntEnum):
@@ -30,13 +30,14 @@ class Table:
 
     processes: Mapping[Process, int]
     columns: Mapping[str, int]
-    units: Labels  # for each process, the numbers of its run, its boot and its machine
+    units: Labels  # for each process, the numbers of its run, boot, machine and model of processor
     logs: Array
     raw: Array  # the times as they were measured
     host: Array  # the part of each value that was the host's doing, and is not in `logs`
     kinds: Labels
     controls: Mask
     exposure: Array  # how far the row follows the host: 0 for a GPU's long kernel, 1 for a build
+    on_bus: Array  # the share of its time in which it moves data between the host and the device
     adjusted: Mask
     adjustment: canaries.Adjustment | None = None
 
@@ -53,12 +54,14 @@ def raw_table(processes: Sequence[Process], names: Sequence[str] | None = None) 
     times_ns = dict(zip(columns, np.exp(stats.typical(logs)).tolist(), strict=True))
     kinds = np.array([_kind(name, times_ns) for name in columns], dtype=np.intp)
     on_host = (kinds != Kind.KERNEL) | (processes[0].text("opencl.device_type") == "cpu")
-    exposure = np.where(on_host, 1, _LAUNCH_NS / np.fmax(list(times_ns.values()), _LAUNCH_NS))
-    units = np.transpose([_numbered(map(unit, processes)) for unit in (run, boot, machine)])
+    launch_share = _LAUNCH_NS / np.fmax(list(times_ns.values()), _LAUNCH_NS)
+    exposure = np.where(on_host, 1, launch_share)
+    on_bus = np.fromiter(map(is_host_transfer, columns), bool) * (1 - launch_share)
+    units = np.transpose([_numbered(map(unit, processes)) for unit in (run, boot, machine, processor)])
     lines = {process: line for line, process in enumerate(processes)}
     controls = np.fromiter(map(is_control, columns), bool)
     host, adjusted = np.zeros_like(logs), np.zeros_like(controls)
-    return Table(lines, columns, units, logs, logs, host, kinds, controls, exposure, adjusted)
+    return Table(lines, columns, units, logs, logs, host, kinds, controls, exposure, on_bus, adjusted)
 
 
 def adjusted_table(processes: Sequence[Process], names: Sequence[str] | None = None) -> Table:

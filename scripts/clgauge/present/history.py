@@ -10,9 +10,11 @@ from clgauge.present.data import Case, Record, print_csv, print_json, print_juni
 from clgauge.present.document import Document, document_for, shortened
 from clgauge.present.formats import Format
 from clgauge.results.differences import differences, mixed_settings
+from clgauge.results.names import EXIT_ROW, is_control
 from clgauge.results.pairing import pair
 from clgauge.results.revisions import revisions
 from clgauge.results.setups import has_unordered_versions
+from clgauge.results.summary import summarize
 from clgauge.units import counted, format_change
 
 _COLUMNS = (
@@ -50,10 +52,12 @@ def headline(device: DeviceHistory) -> str:
 
 def _unexplained_gaps(device: DeviceHistory) -> dict[str, set[str]]:
     """No change accounts for these, as when a row has failed in every build."""
-    changed = {
-        change.name for change in device.changes if change.verdict in ("broken", "missing", "accepted")
-    }
-    return {gap: rest for gap, rows in device.gaps.items() if (rest := set(rows) - changed)}
+    changed = {one.name for one in device.changes if one.verdict in ("broken", "missing", "accepted")}
+    rows = {name for name in device.rows if not is_control(name)} - changed - {EXIT_ROW}
+    newest = summarize(device.setups[-1].processes)
+    failing = {name for name in rows & newest.keys() if newest[name].having("failed")}
+    gaps = {"failing": failing, "not measured": rows - newest.keys()}
+    return {gap: names for gap, names in gaps.items() if names}
 
 
 def _changes_in_brief(device: DeviceHistory) -> str:

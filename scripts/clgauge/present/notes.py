@@ -9,7 +9,7 @@ from clgauge.model.verdicts import LARGE_CHANGE, RowComparison
 from clgauge.policy import Rule
 from clgauge.present.captured import rounding_notes
 from clgauge.results.differences import mixed_settings
-from clgauge.results.setups import Setup, boot, machine, run
+from clgauge.results.setups import Setup, boot, machine, processor, run
 from clgauge.units import counted, format_change
 
 KINDS = {
@@ -115,7 +115,7 @@ def _drift_notes(comparison: Comparison) -> Iterator[str]:
         )
     else:
         yield "The files have no canaries in common, so the host's noise stays in and widens the intervals."
-    units = {"machines or cards": machine, "boots": boot, "runs": run}
+    units = {"models of processor": processor, "machines or cards": machine, "boots": boot, "runs": run}
     for words, unit in units.items():
         if unit is run or any(len(set(map(unit, old + new))) > 1 for old, new in blocks):
             replicates = max(len(set(map(unit, old))) for old, _ in blocks)

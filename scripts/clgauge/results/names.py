@@ -42,6 +42,10 @@ def axes(name: str) -> dict[str, str]:
     return dict(part.split(":", 1) for part in name.split("/")[1:] if ":" in part)
 
 
+def is_host_transfer(name: str) -> bool:
+    return family(name) == "transfer" and clock(name) == "wall"
+
+
 def is_control(name: str) -> bool:
     """Whether the row uses no OpenCL, and so shows a change of the machine rather than of the driver."""
     # Other suites' rows have no clock, and may mean anything by `host`.

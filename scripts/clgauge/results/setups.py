@@ -72,6 +72,13 @@ def driver_parts(process: Process) -> tuple[tuple[str, str], ...]:
     return tuple(sorted((key, process.text(key)) for key in process.context if key.startswith(_PART)))
 
 
+def processor(process: Process) -> Hashable:
+    """Its model. A virtual machine may hide that name, but the sizes of the caches tell generations apart."""
+    caches = process.context.get("caches")
+    listed = [cache for cache in caches if isinstance(cache, dict)] if isinstance(caches, list) else []
+    return process.text("host.processor"), str([cache.get("size") for cache in listed])
+
+
 def boot(process: Process) -> Hashable:
     return machine(process), process.text("os.boot_id")
 
