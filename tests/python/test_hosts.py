@@ -29,6 +29,12 @@ def test_the_slow_machine_is_named(fleet, siblings, processes):
     assert behind(fleet) == (1, {"slow": "slower"})
 
 
+def test_the_slow_card_of_a_node_is_told_from_its_others(fleet):
+    cards = healthy(3) | {"slow": 2e6}
+    write_fleet(fleet, cards, {card: {"host_name": "node"} for card in cards})
+    assert command("hosts", fleet).prose.startswith("Of 4 machines, slower: node GPU-slow.")
+
+
 def test_slow_machines_do_not_hide_each_other(fleet):
     write_fleet(fleet, healthy(6) | {"a": 1.2e6, "b": 3e6, "c": failed(ROW)})
     assert behind(fleet) == (1, {"a": "slower", "b": "slower", "c": "broken"})

@@ -53,13 +53,21 @@ def _headline(fleet: Fleet) -> str:
         # Who is in order matters where they are the few.
         if 2 * len(groups.get("ok", [])) > len(fleet.hosts):
             del groups["ok"]
-        named = (f"{verdict}: {listed({one.name for one in hosts})}" for verdict, hosts in groups.items())
+        named = (
+            f"{verdict}: {listed({_label(one, fleet) for one in hosts})}" for verdict, hosts in groups.items()
+        )
         return f"Of {machines}, {'; '.join(named)}."
     rows = (row for host in fleet.hosts for row in host.rows if not row.control and row.verdict != "accepted")
     if not (bounds := [row.at_most for row in rows if row.at_most]):
         return f"Pass: of {machines}, none fails a row. No time was judged."
     bound = percent_over(max(bounds))
     return f"Pass: of {machines}, none is more than {bound}% slower than its siblings in any row."
+
+
+def _label(host: Host, fleet: Fleet) -> str:
+    """The cards of one node share its name."""
+    is_shared = sum(other.name == host.name for other in fleet.hosts) > 1
+    return f"{host.name} {host.device_id}" if is_shared else host.name
 
 
 def _write(document: Document, fleet: Fleet, everything: bool) -> None:
