@@ -163,6 +163,20 @@ def test_absent_results_are_refused(tmp_path):
     assert r"two\nlines: no such file" in command("export", tmp_path / "two\nlines").refusal
 
 
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [entry("a", 1000, cpu_time=990), entry("a", 1000, cpu_time=991)],
+        [entry("a", 1000, turns=[[1000, 2300]]), entry("a", 1000, turns=[[1000, 2301]])],
+        [failed("a"), failed("a")],
+    ],
+)
+def test_processes_that_started_together_and_agree_are_no_copies(tmp_path, rows):
+    for number, row in enumerate(rows):
+        write_file(tmp_path / f"{number}.json", [row])
+    assert len(read_results(tmp_path)) == 2
+
+
 def test_a_folder_gives_each_result_once_at_any_depth_without_hidden_files(tmp_path):
     for time, name in enumerate(("a.json", "deep/er/b.JSON", "._a.json", ".git/c.json", "notes.txt"), 1):
         write_file(tmp_path / name, [entry("a", time)])

@@ -81,9 +81,9 @@ class Process:
 
     @cached_property
     def fingerprint(self) -> int:
-        """Copies of a file share it, and other processes do not."""
-        results = (row.time_ns if row.ok else row.status for row in self.rows.values())
-        return hash((repr(self.context), *self.rows, *results))
+        """Copies of a file share it. Two processes may share a start and a median, but never all of this."""
+        noise = [(row.name, row.time_ns, row.cpu_ns, row.turns) for row in self.rows.values() if row.ok]
+        return hash((repr(self.context), len(self.rows), *(noise or [self.path.resolve()])))
 
     @cached_property
     def date(self) -> datetime | None:
