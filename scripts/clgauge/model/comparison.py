@@ -108,9 +108,7 @@ def _rows(table: Table, gate: Gate, pairing: Pairing, old: Side, new: Side) -> I
         row = _with_worst_machines(row, {label: rows[name] for label, rows in machines.items()})
         looks_no_slower = row.at_most and row.verdict in ("same", "faster", "unclear")
         if name in doubted and looks_no_slower and not row.control:
-            row = replace(
-                row, verdict="unclear", exit_code=3, reason=reasons.BASELINE_DISAGREES, doubt="baseline"
-            )
+            row = row.in_doubt("baseline", reasons.BASELINE_DISAGREES)
         yield _with_footprint(row, old.rows.get(name), new.rows.get(name))
 
 
@@ -119,7 +117,8 @@ def _with_worst_machines(overall: RowComparison, own: dict[str, RowComparison]) 
     if not own or overall.verdict in ("broken", "changed", "incomparable", "missing"):
         return overall
     if overall.at_most:  # Other machines have a baseline, so the row is not new to the fleet.
-        own = {label: _lacking_baseline(row) if row.verdict == "new" else row for label, row in own.items()}
+        lacking = (label for label, row in own.items() if row.verdict == "new")
+        own = own | {label: own[label].in_doubt("no baseline", reasons.NO_BASELINE) for label in lacking}
     worst = min(own.values(), key=worst_first)
     if not worst.exit_code:
         bounds = [row.at_most for row in (overall, *own.values()) if row.at_most]
@@ -129,10 +128,6 @@ def _with_worst_machines(overall: RowComparison, own: dict[str, RowComparison]) 
         return overall
     reason = joined(reasons.on(set(labels)), worst.reason)
     return replace(worst, reason=reason, machines=labels)
-
-
-def _lacking_baseline(row: RowComparison) -> RowComparison:
-    return replace(row, verdict="unclear", exit_code=3, reason=reasons.NO_BASELINE, doubt="no baseline")
 
 
 def _with_footprint(row: RowComparison, old: RowSummary | None, new: RowSummary | None) -> RowComparison:

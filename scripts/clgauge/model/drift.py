@@ -44,13 +44,18 @@ class Part(NamedTuple):
 
 
 def drift(
-    sides: Sides, units: Labels, levels: Sequence[Level], spread: Array, traits: tuple[Array, Mask, Array]
+    sides: Sides,
+    units: Labels,
+    levels: Sequence[Level],
+    spread: Array,
+    exposure: Array,
+    adjusted: Mask,
+    on_bus: Array,
 ) -> Iterator[Part]:
     """What each level adds to the change.
 
     A unit that weighs the same on both sides cancels. Those on one side of one block are replicates.
     """
-    exposure, adjusted, on_bus = traits
     finer = np.zeros_like(spread)
     for level in levels:
         unit = units[:, level.unit]

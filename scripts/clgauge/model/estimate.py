@@ -107,8 +107,8 @@ def _drifts(
 ) -> list[Part]:
     adjusted, restless = table.adjusted[columns], np.minimum(typical.spread / _RESTLESS_SPREAD, 1)
     exposure = np.fmax(table.exposure[columns], restless)
-    traits = exposure, adjusted, table.on_bus[columns]
-    parts = list(drift(sides, table.units[lines], levels, typical.spread, traits))
+    units, on_bus = table.units[lines], table.on_bus[columns]
+    parts = list(drift(sides, units, levels, typical.spread, exposure, adjusted, on_bus))
     if table.adjustment:
         canaries = np.nan_to_num(table.adjustment.levels[np.ix_(lines, columns)])
         moves = np.einsum("pr,prc->rc", sides.weights, canaries) * adjusted[:, None]

@@ -130,8 +130,7 @@ def _gated(row: RowComparison, grown: dict[Metric, float], limits: Limits) -> Ro
 def _with_suspicion(row: RowComparison, suspected: dict[Metric, float]) -> RowComparison:
     if row.exit_code or not suspected:
         return row
-    reason = reasons.unproven_growth(suspected.items())
-    return replace(row, verdict="unclear", exit_code=3, reason=reason, doubt="growth")
+    return row.in_doubt("growth", reasons.unproven_growth(suspected.items()))
 
 
 def _accepted(row: RowComparison, limits: Limits) -> RowComparison:
@@ -141,8 +140,8 @@ def _accepted(row: RowComparison, limits: Limits) -> RowComparison:
 
 def _merged(found: RowComparison, measured: RowComparison, limits: Limits) -> RowComparison:
     """An outcome, with as much of the measures as still means something."""
-    looks_worse = measured.at_most or (measured.ratio or 1) > 1 + limits.tolerance
-    if found.verdict == "fixed" and measured.exit_code and looks_worse:
+    is_telling = measured.at_most or (measured.ratio or 1) > 1 + limits.tolerance
+    if found.verdict == "fixed" and measured.exit_code and is_telling:
         return measured
     if found.verdict in ("fixed", "changed"):
         found = replace(found, ratio=measured.ratio, interval=measured.interval, processes=measured.processes)

@@ -1,7 +1,7 @@
 """The verdicts, and what is known of a row beside its verdict."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
 from clgauge.model.table import Kind
@@ -52,6 +52,9 @@ class RowComparison:
     machines: tuple[str, ...] = ()  # of a fleet, where the verdict is theirs alone
     doubt: Doubt | None = None
     kind: Kind | None = None
+
+    def in_doubt(self, doubt: Doubt, reason: str) -> "RowComparison":
+        return replace(self, verdict="unclear", exit_code=3, reason=reason, doubt=doubt)
 
     @property
     def control(self) -> bool:

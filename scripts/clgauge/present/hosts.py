@@ -67,7 +67,7 @@ def _headline(fleet: Fleet) -> str:
 def _label(host: Host, fleet: Fleet) -> str:
     """The cards of one node share its name."""
     is_shared = sum(other.name == host.name for other in fleet.hosts) > 1
-    return f"{host.name} {host.device_id}" if is_shared else host.name
+    return str(machine(host.processes[0])) if is_shared else host.name
 
 
 def _write(document: Document, fleet: Fleet, everything: bool) -> None:

@@ -70,11 +70,7 @@ class Process:
     def texts(self, key: str) -> list[str]:
         """A context array, such as `clgauge.rows`."""
         value = self.context.get(key)
-        return (
-            [item if type(item) is str else as_text(item) for item in value]
-            if isinstance(value, list)
-            else []
-        )
+        return [as_text(item) for item in value] if isinstance(value, list) else []
 
     def with_rows(self, names: Container[str]) -> "Process":
         return replace(self, rows={name: row for name, row in self.rows.items() if name in names})

@@ -60,7 +60,7 @@ def _without_collector() -> Iterator[None]:
     try:
         yield
     finally:
-        gc.freeze()
+        gc.freeze()  # or the next collections would look among them after all
         gc.enable()
 
 
