@@ -1,5 +1,6 @@
 """Results that are no evidence of a good driver, and so must not exit 0."""
 
+import json
 import shutil
 
 import pytest
@@ -192,6 +193,12 @@ def test_the_same_files_on_both_sides(tmp_path, other):
     shutil.copytree(tmp_path / "run", tmp_path / "copy")
     for sides in ([tmp_path / "run", tmp_path / other], [tmp_path / other, tmp_path / "run"]):
         assert "both the old and the new" in command("compare", *sides).refusal
+
+
+def test_a_copy_that_another_program_wrote_with_sorted_keys(tmp_path):
+    first = write_run(tmp_path / "run", OTHERS) / "000.json"
+    (tmp_path / "sorted.json").write_text(json.dumps(json.loads(first.read_text()), sort_keys=True))
+    assert "both the old and the new" in command("compare", first.parent, tmp_path / "sorted.json").refusal
 
 
 @pytest.mark.parametrize("second", [1.14, 1.3])

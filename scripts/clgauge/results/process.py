@@ -79,7 +79,8 @@ class Process:
     def fingerprint(self) -> int:
         """Copies of a file share it. Two processes may share a start and a median, but never all of this."""
         noise = [(row.name, row.time_ns, row.cpu_ns, row.turns) for row in self.rows.values() if row.ok]
-        return hash((repr(self.context), len(self.rows), tuple(noise) or self.path.resolve()))
+        texts = frozenset(item for item in self.context.items() if isinstance(item[1], str))
+        return hash((texts, len(self.rows), tuple(noise) or self.path.resolve()))
 
     @cached_property
     def date(self) -> datetime | None:
